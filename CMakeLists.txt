@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.25)
+project(tidegate VERSION 0.1.0 DESCRIPTION "Neural networks for time-series forecasting" LANGUAGES CXX)
+
+option(TIDEGATE_TOOLS "Build the command-line tools" ${PROJECT_IS_TOP_LEVEL})
+option(TIDEGATE_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+option(TIDEGATE_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(TIDEGATE_WERROR "Treat compiler warnings as errors" OFF)
+option(TIDEGATE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+
+include(GNUInstallDirs)
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+
+# Headers sit beside their sources; links give them their installed spelling, <tidegate/core/tensor.hpp>.
+set(TIDEGATE_LIBRARY_FOLDERS kernels core layers optim datasets models)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/tidegate)
+foreach(entry IN LISTS TIDEGATE_LIBRARY_FOLDERS ITEMS tools bench tests tidegate.hpp)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${entry} ${PROJECT_BINARY_DIR}/include/tidegate/${entry} SYMBOLIC)
+endforeach()
+
+add_library(tidegate)
+add_library(tidegate::tidegate ALIAS tidegate)
+set_target_properties(tidegate PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_features(tidegate PUBLIC cxx_std_20)
+target_include_directories(tidegate PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
+                                           $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+target_link_libraries(tidegate PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+foreach(folder IN LISTS TIDEGATE_LIBRARY_FOLDERS)
+  add_subdirectory(${folder})
+endforeach()
+
+if(TIDEGATE_TOOLS)
+  add_subdirectory(tools)
+endif()
+if(TIDEGATE_BENCH)
+  add_subdirectory(bench)
+endif()
+if(TIDEGATE_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,1 @@
+target_sources(tidegate PRIVATE support/text.cpp)

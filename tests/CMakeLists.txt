@@ -1,0 +1,23 @@
+tidegate_require(Catch2 catch2)
+
+if(Catch2_VERSION VERSION_LESS 3)
+  add_library(test_main STATIC support/main.cpp)
+  target_link_libraries(test_main PUBLIC Catch2::Catch2)
+else()
+  add_library(test_main ALIAS Catch2::Catch2WithMain)
+endif()
+
+# Tests are light on arithmetic and heavy on templates: unoptimised, they build in a third of the time.
+add_compile_options(-O0)
+
+# One program and one ctest entry for a folder of tests.
+function(tidegate_add_test name)
+  add_executable(${name}_tests ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE tidegate test_main fmt::fmt)
+  target_compile_definitions(${name}_tests PRIVATE TIDEGATE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  add_test(NAME ${name} COMMAND ${name}_tests)
+endfunction()
+
+foreach(folder IN ITEMS kernels core optim datasets models tools)
+  add_subdirectory(${folder})
+endforeach()
