@@ -8,3 +8,7 @@ endmacro()
 
 tidegate_require(fmt libfmt-dev)
 tidegate_require(nlohmann_json nlohmann-json3-dev)
+tidegate_require(OpenMP "g++ (or libomp-dev for Clang)" COMPONENTS CXX)
+tidegate_require(Eigen3 libeigen3-dev NO_MODULE)
+tidegate_require(hwy libhwy-dev)
+tidegate_require(yaml-cpp libyaml-cpp-dev)

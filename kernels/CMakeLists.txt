@@ -1,0 +1,12 @@
+target_sources(tidegate PRIVATE cpu_backend.cpp eigen/kernels.cpp simd/kernels.cpp)
+target_link_libraries(tidegate PRIVATE OpenMP::OpenMP_CXX hwy::hwy $<BUILD_INTERFACE:Eigen3::Eigen>)
+
+# The renamed namespace keeps an embedder's own Eigen, built with other flags, from replacing this one at link
+# time. Threads come from the schedule's lanes, never from inside a product.
+target_compile_definitions(tidegate PRIVATE Eigen=tidegate_eigen EIGEN_DONT_PARALLELIZE)
+
+# Hot kernels are optimised in every build type.
+set(optimize $<IF:$<BOOL:${TIDEGATE_SANITIZE}>,-O1,-O3>)
+set_source_files_properties(simd/kernels.cpp TARGET_DIRECTORY tidegate PROPERTIES
+  COMPILE_OPTIONS "${optimize};-ffp-contract=fast;-Wno-psabi"
+  COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")

@@ -1,0 +1,77 @@
+// Element-wise functions, dropout and the optimiser step.
+
+/// Calls visit(i, count) for each vector of [0, total); count is a constant except in the last.
+template <class Visit>
+TIDEGATE_MATH void for_each_vector(Index total, Visit visit) {
+  Index i = 0;
+  for (; i + kLanes <= total; i += kLanes) visit(i, kLanes);
+  if (i < total) visit(i, total - i);
+}
+
+inline void run(const Unary& call) {
+  const UnaryOp op = call.function.op;
+  const Vector constant = splat<Vector>(call.function.constant);
+  const float* x = as<float>(call.x);
+  float* out = as<float>(call.out);
+  for_each_vector(call.count, [&](Index i, Index count) TIDEGATE_LAMBDA {
+    store(unary_value(op, constant, load(x + i, count)), out + i, count);
+  });
+}
+
+inline void run(const UnaryBackward& call) {
+  const UnaryOp op = call.function.op;
+  const Vector constant = splat<Vector>(call.function.constant);
+  const float *at = as<float>(call.at), *d_out = as<float>(call.d_out);
+  float* d_x = as<float>(call.d_x);
+  for_each_vector(call.count, [&](Index i, Index count) TIDEGATE_LAMBDA {
+    store(load(d_out + i, count) * unary_slope(op, constant, load(at + i, count)), d_x + i, count);
+  });
+}
+
+/// mask_factor for kLanes consecutive elements.
+TIDEGATE_MATH Vector mask_factors(const MaskStream& stream, Index first) {
+  const hn::RebindToSigned<Floats> ints;
+  const WordVector counters =
+      hn::Iota(Words(), 0) + hn::Set(Words(), stream.start + static_cast<uint32_t>(first));
+  const auto dropped = hn::BitCast(ints, mask_draw(counters)) < hn::Set(ints, stream.threshold);
+  return hn::IfThenZeroElse(hn::RebindMask(Floats(), dropped), splat<Vector>(stream.kept));
+}
+
+inline void run(const Dropout& call) {
+  const MaskStream stream = open_mask(call.mask);
+  const float* x = as<float>(call.x);
+  float* out = as<float>(call.out);
+  for_each_vector(call.count, [&](Index i, Index count) TIDEGATE_LAMBDA {
+    store(load(x + i, count) * mask_factors(stream, i), out + i, count);
+  });
+}
+
+inline void run(const SumGradients& call) {
+  const Rows slices{as<float>(call.gradients) + call.first, call.slice_stride};
+  Vector squares = hn::Zero(Floats());
+  for_each_vector(call.count, [&](Index i, Index count) TIDEGATE_LAMBDA {
+    Vector sum = load(slices[0] + i, count);
+    for (Index slice = 1; slice < call.slices; ++slice) sum += load(slices[slice] + i, count);
+    store(sum, slices[0] + i, count);
+    squares = hn::MulAdd(sum, sum, squares);
+  });
+  *call.squares = hn::GetLane(hn::SumOfLanes(Floats(), squares));
+}
+
+inline void run(const Update& call) {
+  const StepSummary summary = summarize_step<float>(call.totals);
+  if (!takes_step(summary)) return;
+  const auto factors = update_factors<Vector>(call, summary);
+  const float* gradients = as<float>(call.gradients) + call.first;
+  float* parameters = as<float>(call.parameters) + call.first;
+  float *firsts = as<float>(call.first_moment) + call.first,
+        *seconds = as<float>(call.second_moment) + call.first;
+  for_each_vector(call.count, [&](Index i, Index count) TIDEGATE_LAMBDA {
+    Vector parameter = load(parameters + i, count), first = load(firsts + i, count),
+           second = load(seconds + i, count);
+    update_parameter(factors, load(gradients + i, count), parameter, first, second);
+    store(parameter, parameters + i, count);
+    store(first, firsts + i, count);
+    store(second, seconds + i, count);
+  });
+}

@@ -1,0 +1,128 @@
+// The GRU forward pass. For each tile of sequences and block of units, the input product, the hidden product
+// and the gates follow one another while their values are in the first-level cache.
+
+class GruForwardPass {
+ public:
+  GruForwardPass(const GruForward& call, Carver& scratch)
+      : call_(call),
+        size_(call.layer.shape),
+        inputs_{scratch.take(size_.chunk_rows * size_.input_stride), size_.input_stride},
+        input_sums_{scratch.take(hoists_inputs() ? size_.chunk_rows * sums_stride() : 0), sums_stride()},
+        two_states_{scratch.take(2 * size_.batch * size_.state_stride), size_.state_stride},
+        mask_{scratch.take(size_.batch * size_.state_stride), size_.state_stride},
+        masked_{scratch.take(size_.batch * size_.state_stride), size_.state_stride} {}
+
+  void run(Index direction, const GruSaved& saved) const {
+    const GruPacked weights = packed_weights(call_.layer, size_, direction);
+    const bool masks = call_.layer.mask.rate > 0;
+    if (masks) draw_recurrent_mask(call_.layer, size_, direction, mask_);
+    read_state(size_, own_half(size_, as<float>(call_.initial), direction), state_before(saved, 0));
+
+    for (Index first = 0; first < size_.steps; first += size_.chunk_steps) {
+      const Index count = std::min(size_.chunk_steps, size_.steps - first);
+      gather_inputs(call_.layer, size_, direction, first, count, inputs_);
+      if (hoists_inputs()) multiply_inputs(weights, count * size_.batch);
+      for (Index step = first; step < first + count; ++step) {
+        const Rows previous = state_before(saved, step);
+        if (masks) apply_mask(size_, mask_, previous, {}, masked_);
+        advance(weights,
+                {.chunk_row = (step - first) * size_.batch,
+                 .previous = previous,
+                 .recurrent = masks ? masked_ : previous,
+                 .next = state_before(saved, step + 1),
+                 .output = own_half_at(size_, as<float>(call_.states), direction, step),
+                 .gates = Rows{saved.gates, size_.batch * 4 * size_.padded_hidden}.from(step, 0).data});
+      }
+    }
+    write_state(size_, state_before(saved, size_.steps), own_half(size_, as<float>(call_.last), direction));
+  }
+
+ private:
+  struct Step {
+    Index chunk_row;
+    ConstRows previous, recurrent;
+    Rows next, output;
+    float* gates;
+  };
+
+  /// A batch too small to fill a tile takes the input product for a whole chunk of steps at once.
+  bool hoists_inputs() const { return size_.batch < kTileRows; }
+  Index sums_stride() const { return spread_stride(size_.blocks * kTileWidth); }
+
+  Rows state_before(const GruSaved& saved, Index step) const {
+    return saved.gates != nullptr ? saved.states.from(step * size_.batch, 0)
+                                  : two_states_.from(step % 2 * size_.batch, 0);
+  }
+
+  Tile input_tile(const GruPacked& weights, Index block, Index row, Rows out) const {
+    return {size_.inputs,
+            as_left(inputs_.from(row, 0)),
+            {weights.input + block * size_.inputs * kTileWidth, kTileWidth},
+            {weights.input_bias + block * kTileWidth, 0},
+            out};
+  }
+
+  void multiply_inputs(const GruPacked& weights, Index rows) const {
+    for (Index block = 0; block < size_.blocks; ++block) {
+      multiply_panel(rows, 3, input_tile(weights, block, 0, input_sums_.from(0, block * kTileWidth)));
+    }
+  }
+
+  TIDEGATE_MATH static GateSums<Vector> load_sums(const float* from) {
+    return {load(from), load(from + kLanes), load(from + 2 * kLanes)};
+  }
+
+  void advance(const GruPacked& weights, const Step step) const {
+    HWY_ALIGN float input_tile_sums[kTileRows * kTileWidth], hidden_tile_sums[kTileRows * kTileWidth];
+    const Rows hidden_sums{hidden_tile_sums, kTileWidth};
+    float* saved_gates = step.gates;
+    for (Index block = 0; block < size_.blocks; ++block) {
+      const Index unit = block * kLanes, units = size_.hidden - unit;
+      for (Pieces rows{size_.batch, kTileRows}; rows; ++rows) {
+        Rows input_sums{input_tile_sums, kTileWidth};
+        if (hoists_inputs()) {
+          input_sums = input_sums_.from(step.chunk_row, block * kTileWidth);
+        } else {
+          multiply_tile(rows.size, 3, input_tile(weights, block, step.chunk_row + rows.first, input_sums));
+        }
+        multiply_tile(rows.size, 3,
+                      {size_.hidden,
+                       as_left(step.recurrent.from(rows.first, 0)),
+                       {weights.hidden + block * size_.hidden * kTileWidth, kTileWidth},
+                       {weights.hidden_bias + block * kTileWidth, 0},
+                       hidden_sums});
+        for (Index i = 0, row = rows.first; i < rows.size; ++i, ++row) {
+          const Gates<Vector> gates = gru_gates(load_sums(input_sums[i]), load_sums(hidden_sums[i]));
+          const Vector state = gru_next_state(gates, load(step.previous[row] + unit));
+          store(state, step.next[row] + unit);
+          if (step.output.data != nullptr) store(state, step.output[row] + unit, units);
+          if (saved_gates == nullptr) continue;
+          store(gates.r, saved_gates);
+          store(gates.z, saved_gates + kLanes);
+          store(gates.n, saved_gates + 2 * kLanes);
+          store(gates.hidden_n, saved_gates + 3 * kLanes);
+          saved_gates += 4 * kLanes;
+        }
+      }
+    }
+  }
+
+  const GruForward& call_;
+  const GruSizes size_;
+  const Rows inputs_, input_sums_, two_states_, mask_, masked_;
+};
+
+inline Workspace workspace(const GruForward& call) {
+  Carver scratch, saved;
+  const GruForwardPass pass(call, scratch);
+  const GruSaved one_direction(GruSizes(call.layer.shape), saved);
+  return {.scratch = scratch.used, .saved = saved.used * call.layer.shape.directions};
+}
+
+inline void run(const GruForward& call) {
+  Carver scratch{as<float>(call.scratch)}, saved{as<float>(call.layer.saved)};
+  const GruForwardPass pass(call, scratch);
+  const GruSizes size(call.layer.shape);
+  for (Index direction = 0; direction < size.directions; ++direction)
+    pass.run(direction, GruSaved(size, saved));
+}

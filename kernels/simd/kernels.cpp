@@ -1,0 +1,80 @@
+// The hot kernels on Highway. This file is compiled once per instruction set, each in a namespace of its own;
+// calls that have no kernel here go to the Eigen back end.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <utility>
+
+#include <tidegate/kernels/detail/kernel_set.hpp>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "tidegate/kernels/simd/kernels.cpp"
+#include <hwy/foreach_target.h>
+// foreach_target.h comes first.
+#include <hwy/highway.h>
+
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_NEON
+HWY_BEFORE_NAMESPACE();
+namespace tidegate::kernels::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+#define TIDEGATE_MATH HWY_INLINE
+#define TIDEGATE_LAMBDA HWY_ATTR __attribute__((always_inline))
+// clang-format off: each file builds on those before it
+#include <tidegate/kernels/simd/vector_math.inc>
+#include <tidegate/kernels/detail/arithmetic.inc>
+#include <tidegate/kernels/simd/product.inc>
+#include <tidegate/kernels/simd/elementwise.inc>
+#include <tidegate/kernels/simd/matmul.inc>
+#include <tidegate/kernels/simd/gru_layout.inc>
+#include <tidegate/kernels/simd/gru_forward.inc>
+#include <tidegate/kernels/simd/gru_backward.inc>
+// clang-format on
+
+void execute_call(const Call& any) {
+  std::visit(
+      [&](const auto& call) {
+        if constexpr (requires { run(call); }) {
+          run(call);
+        } else {
+          eigen_kernels<float>().execute(any);
+        }
+      },
+      any);
+}
+
+Workspace workspace_of_call(const Call& any) {
+  return std::visit(
+      [](const auto& call) -> Workspace {
+        if constexpr (requires { workspace(call); }) return workspace(call);
+        return {};
+      },
+      any);
+}
+
+}  // namespace tidegate::kernels::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+#endif
+
+#if HWY_ONCE
+namespace tidegate::kernels {
+
+std::vector<KernelSet> simd_kernels() {
+  const std::pair<int64_t, KernelSet> targets[] = {
+      {HWY_AVX3,
+       {"simd-avx512", sizeof(float), HWY_CHOOSE_AVX3(execute_call), HWY_CHOOSE_AVX3(workspace_of_call)}},
+      {HWY_AVX2,
+       {"simd-avx2", sizeof(float), HWY_CHOOSE_AVX2(execute_call), HWY_CHOOSE_AVX2(workspace_of_call)}},
+      {HWY_NEON,
+       {"simd-neon", sizeof(float), HWY_CHOOSE_NEON(execute_call), HWY_CHOOSE_NEON(workspace_of_call)}},
+  };
+  std::vector<KernelSet> supported;
+  for (const auto& [target, kernels] : targets) {
+    if (kernels.execute != nullptr && (hwy::SupportedTargets() & target) != 0) supported.push_back(kernels);
+  }
+  return supported;
+}
+
+}  // namespace tidegate::kernels
+#endif

@@ -1,0 +1,63 @@
+// MatMul for any shape and storage order, on the tiles of product.inc.
+
+/// A block of the left operand and one panel of the right stay in the second-level cache.
+inline constexpr Index kBlockRows = 96;
+inline constexpr Index kBlockDepth = 256;
+
+struct MatMulScratch {
+  MatMulScratch(const MatMul& call, Carver& scratch)
+      : width(round_up(call.columns, kLanes)),
+        panels(scratch.take(std::min(call.depth, kBlockDepth) * width)),
+        bias(scratch.take(width)),
+        padded_out(scratch.take(width > call.columns ? kBlockRows * width : 0)) {}
+
+  Index width;
+  float *panels, *bias, *padded_out;
+};
+
+inline Workspace workspace(const PackMatrix& call) {
+  return {.packed = call.depth * round_up(call.columns, kLanes)};
+}
+
+inline Workspace workspace(const MatMul& call) {
+  Carver scratch;
+  const MatMulScratch layout(call, scratch);
+  return {.scratch = scratch.used};
+}
+
+inline void run(const PackMatrix& call) {
+  pack_panels(call.matrix, call.depth, call.columns, as<float>(call.packed), call.depth);
+}
+
+inline void run(const MatMul& call) {
+  Carver carver{as<float>(call.scratch)};
+  const MatMulScratch scratch(call, carver);
+  const Index columns = call.columns;
+  const bool packed = call.packed_right != nullptr, ragged = scratch.width > columns;
+  const Left left{as<float>(call.left.data), call.left.row_stride, call.left.column_stride};
+  if (call.bias != nullptr) copy_padded(as<float>(call.bias), columns, scratch.bias);
+
+  for (Pieces depth{call.depth, packed ? call.depth : kBlockDepth}; depth; ++depth) {
+    if (!packed) {
+      Matrix block = call.right;
+      block.data = as<float>(block.data) + depth.first * block.row_stride;
+      pack_panels(block, depth.size, columns, scratch.panels, depth.size);
+    }
+    const Right right = packed_right(packed ? as<float>(call.packed_right) : scratch.panels, depth.size);
+    for (Index first = 0; first < call.rows; first += kBlockRows) {
+      const Index rows = std::min(kBlockRows, call.rows - first);
+      const Rows out{as<float>(call.out) + first * columns, columns};
+      const Rows sums = ragged ? Rows{scratch.padded_out, scratch.width} : out;
+      ConstRows start{call.bias != nullptr ? scratch.bias : nullptr, 0};
+      if (depth.first > 0) {
+        start = sums;
+        for (Index row = 0; ragged && row < rows; ++row) copy_padded(out[row], columns, sums[row]);
+      }
+      multiply(rows, depth.size, columns, left.from(first, depth.first), right, start, sums);
+      for (Index row = 0; ragged && row < rows; ++row) std::copy_n(sums[row], columns, out[row]);
+      if (call.activation != UnaryOp::identity && depth.first + depth.size == call.depth) {
+        run(Unary{{call.activation}, rows * columns, out.data, out.data});
+      }
+    }
+  }
+}
