@@ -1,1 +1,5 @@
-target_sources(tidegate PRIVATE support/text.cpp)
+target_sources(tidegate PRIVATE
+  operation.cpp program.cpp tensor.cpp weights.cpp
+  detail/arena_plan.cpp detail/graph.cpp detail/slice_lowering.cpp detail/strides.cpp
+  ops/binary.cpp ops/custom.cpp ops/gather.cpp ops/gru.cpp ops/linear.cpp ops/reduce.cpp ops/shape.cpp ops/unary.cpp
+  support/text.cpp)
