@@ -1,1 +1,12 @@
 #pragma once
+
+// Everything that a program needs to build, train and run networks and forecasters.
+
+#include <tidegate/core/ops.hpp>
+#include <tidegate/core/program.hpp>
+#include <tidegate/core/support/error.hpp>
+#include <tidegate/layers/gru.hpp>
+#include <tidegate/layers/linear.hpp>
+#include <tidegate/layers/losses.hpp>
+#include <tidegate/optim/schedule.hpp>
+#include <tidegate/optim/train_step.hpp>

@@ -1,0 +1,1 @@
+target_sources(tidegate PRIVATE gru.cpp losses.cpp parameters.cpp)

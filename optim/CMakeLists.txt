@@ -1,0 +1,1 @@
+target_sources(tidegate PRIVATE schedule.cpp train_step.cpp)
