@@ -1,0 +1,24 @@
+#pragma once
+
+#include <tidegate/tests/support/problem.hpp>
+
+namespace tidegate::testing {
+
+/// A family of problems with random, awkward shapes.
+struct Case {
+  std::string name;
+  /// How many seeds are worth running.
+  int draws;
+  std::function<void(Problem&)> build;
+
+  Problem problem(int draw) const {
+    Problem drawn(draw);
+    build(drawn);
+    return drawn;
+  }
+};
+
+/// The one table behind the comparison of back ends and the gradient check. It covers every kernel.
+const std::vector<Case>& operation_cases();
+
+}  // namespace tidegate::testing
