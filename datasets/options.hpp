@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace tidegate {
+
+// In a list of columns, each entry is a whole column name (commas included) or a comma list of names.
+
+/// How to read a file. What is left empty is worked out from the file.
+struct ReadOptions {
+  std::vector<std::string> time;     ///< The time columns, or {"none"} for row order.
+  std::string time_format;           ///< "day-first", "month-first", "year-first" or a strptime pattern.
+  std::string encoding = "utf-8";    ///< Any name that iconv knows.
+  std::vector<std::string> missing;  ///< Further cells that mean "missing"; "none" keeps a seeming sentinel.
+  std::string decimal;               ///< "point" or "comma", for a file whose numbers all look like 1,234.
+
+  bool operator==(const ReadOptions&) const = default;
+};
+
+/// How to turn a table into a network's inputs.
+struct DataOptions {
+  std::vector<std::string> targets;   ///< {"all"} is every usable number column.
+  std::vector<std::string> features;  ///< Empty is every other usable column; {"none"} is none.
+  std::vector<std::string> categorical;
+  std::vector<std::string> limits;  ///< "COLUMN=LOW:HIGH", either side optional.
+  std::string scaler = "standard";  ///< "standard", "minmax" or "robust".
+  bool calendar = true;
+  std::vector<double> split = {0.7, 0.15, 0.15};  ///< Fractions, or row counts.
+};
+
+}  // namespace tidegate
