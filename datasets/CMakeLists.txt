@@ -1,0 +1,37 @@
+# libcsv is under the LGPL, so only its shared library will do.
+find_path(LIBCSV_INCLUDE_DIR csv.h)
+find_library(LIBCSV_LIBRARY ${CMAKE_SHARED_LIBRARY_PREFIX}csv${CMAKE_SHARED_LIBRARY_SUFFIX})
+if(NOT LIBCSV_INCLUDE_DIR OR NOT LIBCSV_LIBRARY)
+  message(FATAL_ERROR "libcsv was not found. Install libcsv-dev, or use ./run, which does.")
+endif()
+target_include_directories(tidegate SYSTEM PRIVATE ${LIBCSV_INCLUDE_DIR})
+target_link_libraries(tidegate PRIVATE ${LIBCSV_LIBRARY})
+
+target_sources(tidegate PRIVATE
+  dataset.cpp
+  schema.cpp
+  split.cpp
+  table.cpp
+  timeline.cpp
+  windows.cpp
+  detail/calendar_inputs.cpp
+  detail/column_choice.cpp
+  detail/column_names.cpp
+  detail/column_reader.cpp
+  detail/date_column.cpp
+  detail/fitting.cpp
+  detail/grid.cpp
+  detail/inputs.cpp
+  detail/layout.cpp
+  detail/limits.cpp
+  detail/number_text.cpp
+  detail/raw_table.cpp
+  detail/record_reader.cpp
+  detail/sentinel.cpp
+  detail/series.cpp
+  detail/several_series.cpp
+  detail/spacing.cpp
+  detail/text_source.cpp
+  detail/time_columns.cpp
+  detail/time_parts.cpp
+  detail/time_text.cpp)

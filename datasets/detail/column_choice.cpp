@@ -1,0 +1,178 @@
+#include <tidegate/datasets/detail/civil.hpp>
+#include <tidegate/datasets/detail/column_choice.hpp>
+#include <tidegate/datasets/detail/column_names.hpp>
+#include <tidegate/datasets/detail/messages.hpp>
+#include <tidegate/datasets/detail/number_text.hpp>
+#include <tidegate/datasets/detail/statistics.hpp>
+#include <tidegate/datasets/detail/time_parts.hpp>
+
+#include <map>
+
+namespace tidegate::detail {
+namespace {
+
+using Kind = InputColumn::Kind;
+
+constexpr size_t kMostCategories = 1000;
+constexpr std::string_view kConstant = "constant in the training part";
+
+/// A column's cells in the training part.
+struct Sample {
+  Sample(const TrainingPart& training, const Column& column) : rows(training.table_rows.size()) {
+    std::vector<bool> seen(column.texts.size());
+    for (const int row : training.table_rows) {
+      if (const int32_t code = column.text_code(row); code != Column::kNoText) {
+        ++text_cells;
+        if (!seen[code]) distinct_texts.push_back(column.texts[code]);
+        seen[code] = true;
+      } else if (!std::isnan(column.number(row))) {
+        numbers.push_back(column.number(row));
+        grid_rows.push_back(training.grid.row_of[row]);
+      }
+    }
+  }
+
+  bool is_text() const { return text_cells > numbers.size(); }
+
+  Kind kind() const {
+    const auto is_boolean = [](std::string_view text) { return parse_boolean(text).has_value(); };
+    if (is_text()) return std::ranges::all_of(distinct_texts, is_boolean) ? Kind::boolean : Kind::category;
+    return std::ranges::all_of(numbers, [](double x) { return x == 0 || x == 1; }) ? Kind::boolean
+                                                                                   : Kind::number;
+  }
+
+  size_t rows;
+  size_t text_cells = 0;
+  std::vector<std::string_view> distinct_texts;
+  std::vector<double> numbers;
+  std::vector<double> grid_rows;  ///< Of each number.
+};
+
+/// Counts the file's rows, or rises in step with the time, as a decimal year does.
+bool is_counter(const Sample& sample) {
+  const std::vector<double>& values = sample.numbers;
+  const double row_mean = mean_of(sample.grid_rows);
+  const double mean = mean_of(values);
+  double covariance = 0;
+  int net_unit_steps = 0;
+  for (size_t i = 0; i < values.size(); ++i) {
+    covariance += (values[i] - mean) * (sample.grid_rows[i] - row_mean) / values.size();
+    if (i > 0) net_unit_steps += (values[i] == values[i - 1] + 1) - (values[i] == values[i - 1] - 1);
+  }
+  return values.size() >= 5 &&
+         (std::abs(net_unit_steps) >= 0.99 * (values.size() - 1) ||
+          std::abs(covariance) > 0.9999999 * deviation_of(values) * deviation_of(sample.grid_rows));
+}
+
+/// Equals the year, month, hour or the like, wherever it starts counting.
+bool repeats_the_time(const Sample& sample, const Timeline& timeline) {
+  struct Part {
+    int64_t (*of)(Time);
+    int cycle;
+  };
+  constexpr int kNoCycle = 10'000;
+  constexpr Part kParts[] = {
+      {[](Time time) -> int64_t { return date_of(time).year; }, kNoCycle},
+      {[](Time time) { return month_number(time) / 3; }, 4},
+      {month_number, 12},
+      {[](Time time) -> int64_t { return date_of(time).day; }, kNoCycle},
+      {[](Time time) { return (time - midnight({date_of(time).year})) / kDay; }, kNoCycle},
+      {[](Time time) -> int64_t { return weekday_of(time); }, 7},
+      {[](Time time) { return time_of_day(time) / kHour; }, 24},
+      {[](Time time) { return time_of_day(time) / kMinute; }, 60}};
+  const auto [low, high] = std::ranges::minmax(sample.numbers);
+  return std::ranges::any_of(kParts, [&, range = high - low](const Part& part) {
+    const auto shift = [&](size_t i) {
+      return sample.numbers[i] - part.of(timeline.local_time(sample.grid_rows[i]));
+    };
+    bool matches = range < part.cycle;
+    for (size_t i = 1; matches && i < sample.numbers.size(); ++i)
+      matches = std::fmod(shift(i) - shift(0), part.cycle) == 0;
+    return matches;
+  });
+}
+
+/// Why a column is of no use as an input; empty if it is usable.
+std::string_view flaw(const TrainingPart& training, const Column& column, const Sample& sample) {
+  const bool has_calendar = training.table.has_calendar;
+  if (column.type == Column::Type::time) return "another date or time";
+  if (sample.is_text()) {
+    const size_t distinct = sample.distinct_texts.size();
+    // One label among empty cells still marks its rows, as a holiday's name does.
+    if (distinct == 1 && (sample.text_cells == sample.rows || sample.kind() == Kind::boolean))
+      return kConstant;
+    if (distinct > kMostCategories || (distinct > 1 && 2 * distinct > sample.text_cells))
+      return "nearly unique text";
+    return has_calendar && part_named(column.name) ? "part of the time" : "";
+  }
+  if (sample.numbers.empty()) return "empty in the training part";
+  if (2 * sample.numbers.size() < sample.rows) return "mostly empty in the training part";
+  if (deviation_of(sample.numbers) == 0) return kConstant;
+  if (has_calendar && repeats_the_time(sample, training.grid.timeline)) return "part of the time";
+  return is_counter(sample) ? "a counter" : "";
+}
+
+bool contains(const std::vector<int>& columns, int column) { return std::ranges::count(columns, column) > 0; }
+
+std::vector<int> named_features(const ColumnNames& names, const DataOptions& options) {
+  return names.is_keyword(options.features, "none") ? std::vector<int>()
+                                                    : names.require_list(options.features, "--features");
+}
+
+}  // namespace
+
+std::vector<int> usable_number_columns(const TrainingPart& training, const DataOptions& options) {
+  const Table& table = training.table;
+  const ColumnNames names(table);
+  const std::vector<int> features = named_features(names, options);
+  const std::vector<int> categories = names.require_list(options.categorical, "--categorical");
+  std::vector<int> columns;
+  for (int column = 0; column < std::ssize(table.columns); ++column) {
+    if (contains(features, column) || contains(categories, column)) continue;
+    const Sample sample(training, table.columns[column]);
+    if (sample.kind() == Kind::number && flaw(training, table.columns[column], sample).empty())
+      columns.push_back(column);
+  }
+  if (columns.empty())
+    refuse("{} has no usable number column for --target all. Name the target.", table.source);
+  return columns;
+}
+
+std::vector<ChosenColumn> choose_columns(const TrainingPart& training, const std::vector<int>& targets,
+                                         const DataOptions& options, std::vector<std::string>& notes) {
+  const Table& table = training.table;
+  const ColumnNames names(table);
+  const std::vector<int> categories = names.require_list(options.categorical, "--categorical");
+  const bool is_automatic = options.features.empty();
+  std::vector<int> features = named_features(names, options);
+  for (int column = 0; is_automatic && column < std::ssize(table.columns); ++column) {
+    if (std::ranges::count(table.options.time, table.columns[column].name) == 0) features.push_back(column);
+  }
+
+  std::vector<ChosenColumn> chosen;
+  chosen.reserve(table.columns.size());
+  for (const int column : targets) chosen.push_back({column, Kind::target});
+  std::map<std::string_view, std::vector<std::string>> left_out;
+  for (const int column : features) {
+    if (contains(targets, column) || contains(categories, column)) continue;
+    const Sample sample(training, table.columns[column]);
+    const std::string_view reason = is_automatic ? flaw(training, table.columns[column], sample) : "";
+    if (reason.empty()) {
+      chosen.push_back({column, sample.kind()});
+    } else {
+      left_out[reason].push_back(table.columns[column].name);
+    }
+  }
+  for (const int column : categories) {
+    if (contains(targets, column))
+      refuse("'{}' cannot be both a --target and --categorical.", table.columns[column].name);
+    chosen.push_back({column, Kind::category});
+  }
+  std::ranges::stable_sort(chosen, {}, [](ChosenColumn column) { return column.kind == Kind::category; });
+  for (const auto& [reason, columns] : left_out) {
+    notes.push_back(fmt::format("Left out '{}': {}.", fmt::join(columns, "', '"), reason));
+  }
+  return chosen;
+}
+
+}  // namespace tidegate::detail

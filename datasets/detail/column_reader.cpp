@@ -1,0 +1,165 @@
+#include <tidegate/core/support/text.hpp>
+#include <tidegate/datasets/detail/characters.hpp>
+#include <tidegate/datasets/detail/column_reader.hpp>
+#include <tidegate/datasets/detail/layout.hpp>
+#include <tidegate/datasets/detail/messages.hpp>
+#include <tidegate/datasets/detail/most_common.hpp>
+#include <tidegate/datasets/detail/number_text.hpp>
+#include <tidegate/datasets/detail/time_text.hpp>
+
+#include <unordered_map>
+
+namespace tidegate::detail {
+namespace {
+
+/// What a column's cells say about its decimal mark.
+struct MarkEvidence {
+  int points_over_commas = 0;
+  int doubtful_row = -1;  ///< The first cell, such as 1,234, that is a different number with each mark.
+  std::string doubtful_cell;
+};
+
+MarkEvidence gather_evidence(const Cells& cells) {
+  constexpr int kConvincing = 20;
+  MarkEvidence evidence;
+  int row = -1;
+  for (const std::string_view cell : cells) {
+    ++row;
+    if (std::ranges::none_of(cell, [](char c) { return c == '.' || c == ','; })) continue;
+    const bool with_point = parse_quantity(cell, '.').has_value();
+    const bool with_comma = parse_quantity(cell, ',').has_value();
+    evidence.points_over_commas += with_point - with_comma;
+    if (std::abs(evidence.points_over_commas) == kConvincing) break;
+    if (with_point && with_comma && evidence.doubtful_row < 0) {
+      evidence.doubtful_row = row;
+      evidence.doubtful_cell = cell;
+    }
+  }
+  return evidence;
+}
+
+/// A column's own cells decide its mark, else the other columns, else what is usual with the separator.
+std::vector<char> decimal_marks(const RawTable& raw, const std::vector<bool>& is_time,
+                                const std::string& option) {
+  if (!option.empty() && option != "point" && option != "comma") {
+    refuse("--decimal must be point or comma, not '{}'.", option);
+  }
+  std::vector<char> marks(raw.columns.size(), option == "comma" ? ',' : '.');
+  if (!option.empty()) return marks;
+  std::vector<MarkEvidence> evidence(marks.size());
+  int file_balance = 0;
+  for (size_t column = 0; column < marks.size(); ++column) {
+    if (!is_time[column]) evidence[column] = gather_evidence(raw.columns[column]);
+    file_balance += evidence[column].points_over_commas;
+  }
+  for (size_t column = 0; column < marks.size(); ++column) {
+    const auto& [own_balance, row, cell] = evidence[column];
+    const int balance = own_balance != 0 ? own_balance : file_balance;
+    if (balance < 0) marks[column] = ',';
+    const bool point_is_usual =
+        raw.separator == ',' || (raw.separator != ';' && cell.find(',') == std::string::npos);
+    if (balance == 0 && row >= 0 && !point_is_usual) {
+      refuse(
+          "{}, row {}, column '{}': '{}' may have a decimal mark or a thousands mark. "
+          "Say which mark is the decimal one with --decimal point or --decimal comma.",
+          raw.source, raw.lines[row], raw.names[column], cell);
+    }
+  }
+  return marks;
+}
+
+/// The unit of most cells. A cell with another one is text, so that "3M" among "900k" is never 3.
+std::string_view usual_unit(const Cells& cells, char mark) {
+  std::vector<std::string_view> units;
+  for (const std::string_view cell : first_filled_cells(cells)) {
+    if (const auto quantity = parse_quantity(cell, mark)) units.push_back(quantity->unit);
+  }
+  return most_common(units).value;
+}
+
+/// The user's --missing values. A number matches however it is spelt: -200 is also -200,0.
+class MissingValues {
+ public:
+  MissingValues(const std::vector<std::string>& values, char mark) {
+    for (const std::string& value : values) {
+      words_.push_back(lower_case(trimmed(value)));
+      auto quantity = parse_quantity(words_.back(), '.');
+      if (!quantity) quantity = parse_quantity(words_.back(), mark);
+      if (quantity) numbers_.push_back(quantity->value);
+    }
+  }
+
+  bool has(double number) const { return std::ranges::find(numbers_, number) != numbers_.end(); }
+  bool has(std::string_view cell) const {
+    return is_missing_word(cell) || (!words_.empty() && is_one_of(lower_case(cell), words_));
+  }
+
+ private:
+  std::vector<std::string> words_;
+  std::vector<double> numbers_;
+};
+
+Column read_column(const Cells& cells, int rows, char mark, const MissingValues& missing) {
+  Column column;
+  const std::string_view unit = usual_unit(cells, mark);
+  std::unordered_map<std::string_view, int32_t> codes;
+  int numbers_over_texts = 0;
+  int row = 0;
+  for (const std::string_view cell : cells) {
+    const auto quantity = parse_quantity(cell, mark);
+    if (quantity ? missing.has(quantity->value) : missing.has(cell)) {
+      ++column.missing;
+    } else if (quantity && quantity->unit == unit) {
+      if (column.numbers.empty()) column.numbers.assign(rows, NAN);
+      column.numbers[row] = quantity->value;
+      ++numbers_over_texts;
+    } else {
+      if (column.text_codes.empty()) column.text_codes.assign(rows, Column::kNoText);
+      const auto [entry, is_new] = codes.try_emplace(cell, static_cast<int32_t>(codes.size()));
+      if (is_new) column.texts.emplace_back(cell);
+      column.text_codes[row] = entry->second;
+      --numbers_over_texts;
+    }
+    ++row;
+  }
+  if (numbers_over_texts < 0) {
+    const auto is_boolean = [](const std::string& text) { return parse_boolean(text).has_value(); };
+    column.type = std::ranges::all_of(column.texts, is_boolean) ? Column::Type::boolean : Column::Type::text;
+  }
+  return column;
+}
+
+bool holds_times(const Cells& cells) {
+  const auto sample = first_filled_cells(cells);
+  const auto is_time = [](std::string_view cell) {
+    return kind_of(cell) == CellKind::time && (is_stamp(cell) || parse_clock(cell));
+  };
+  return 2 * std::ranges::count_if(sample, is_time) > std::ssize(sample);
+}
+
+}  // namespace
+
+std::vector<Column> read_columns(RawTable& raw, const std::vector<int>& time_columns,
+                                 const ReadOptions& options) {
+  std::vector<bool> is_time;
+  is_time.reserve(raw.columns.size());
+  for (const Cells& cells : raw.columns) is_time.push_back(holds_times(cells));
+  for (const int column : time_columns) is_time[column] = true;
+  const std::vector<char> marks = decimal_marks(raw, is_time, options.decimal);
+
+  std::vector<Column> columns(raw.columns.size());
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (is_time[i]) {
+      columns[i].type = Column::Type::time;
+      for (const std::string_view cell : raw.columns[i]) columns[i].missing += is_missing_word(cell);
+    } else {
+      columns[i] =
+          read_column(raw.columns[i], raw.lines.size(), marks[i], MissingValues(options.missing, marks[i]));
+    }
+    columns[i].name = raw.names[i];
+    raw.columns[i].release();
+  }
+  return columns;
+}
+
+}  // namespace tidegate::detail

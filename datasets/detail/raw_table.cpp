@@ -1,0 +1,126 @@
+#include <tidegate/datasets/detail/characters.hpp>
+#include <tidegate/datasets/detail/layout.hpp>
+#include <tidegate/datasets/detail/messages.hpp>
+#include <tidegate/datasets/detail/number_text.hpp>
+#include <tidegate/datasets/detail/raw_table.hpp>
+#include <tidegate/datasets/detail/text_source.hpp>
+
+namespace tidegate::detail {
+namespace {
+
+/// More lines than this that are not data are a fault in the table, not a footer.
+constexpr size_t kLongestFooter = 50;
+
+class TableBuilder {
+ public:
+  TableBuilder(const std::string& source, Layout layout)
+      : layout_(std::move(layout)), table_{.source = source, .separator = layout_.separator} {
+    table_.columns.resize(layout_.header.empty() ? layout_.kinds.size() : layout_.header.size());
+  }
+
+  void add(const Record& record) {
+    const bool is_comment = record.cells[0].starts_with('#') && record.cells.size() < layout_.kinds.size();
+    if (record.line < layout_.first_data_line || is_comment ||
+        std::ranges::equal(record.cells, layout_.header)) {
+      if (record.line != layout_.header_line) skipped_lines_.push_back(record.line);
+      return;
+    }
+    for (size_t column = 0; column < table_.columns.size(); ++column) {
+      table_.columns[column].push_back(record.cell(column));
+    }
+    table_.lines.push_back(record.line);
+    for (size_t column = table_.columns.size(); column < record.cells.size(); ++column) {
+      if (first_long_line_ == 0 && !record.cells[column].empty()) first_long_line_ = record.line;
+    }
+  }
+
+  RawTable finish() {
+    drop_footer();
+    if (table_.lines.empty()) refuse("{} has no rows of data.", table_.source);
+    if (first_long_line_ != 0 && first_long_line_ <= table_.lines.back()) {
+      refuse("{}, row {} has more cells than the table's {}. Put quotes around a cell that holds '{}'.",
+             table_.source, first_long_line_, counted(table_.columns.size(), "column"), layout_.separator);
+    }
+    name_columns();
+    note_skipped_lines();
+    return std::move(table_);
+  }
+
+ private:
+  void drop_footer() {
+    for (size_t dropped = 0; dropped < kLongestFooter && !table_.lines.empty(); ++dropped) {
+      Record last{table_.lines.back()};
+      for (const Cells& cells : table_.columns) last.cells.push_back(cells.back());
+      while (!last.cells.empty() && last.cells.back().empty()) last.cells.pop_back();
+      if (layout_.is_data(last)) return;
+      skipped_lines_.push_back(last.line);
+      table_.lines.pop_back();
+      for (Cells& cells : table_.columns) cells.pop_back();
+    }
+  }
+
+  void name_columns() {
+    std::vector<Cells> kept;
+    layout_.header.resize(table_.columns.size());
+    for (size_t column = 0; column < table_.columns.size(); ++column) {
+      std::string name = layout_.header[column];
+      if (name.empty() && table_.columns[column].all_empty()) continue;
+      std::ranges::replace(name, '\n', ' ');
+      if (name.empty()) name = fmt::format("column{}", column + 1);
+      if (is_one_of(name, table_.names)) {
+        table_.notes.push_back(
+            fmt::format("Two columns are named '{0}'; the later is '{0}_{1}'.", name, column + 1));
+        name += fmt::format("_{}", column + 1);
+      }
+      table_.names.push_back(name);
+      kept.push_back(std::move(table_.columns[column]));
+    }
+    table_.columns = std::move(kept);
+  }
+
+  void note_skipped_lines() {
+    constexpr size_t kListed = 6;
+    const size_t count = skipped_lines_.size();
+    if (count == 0) return;
+    std::ranges::sort(skipped_lines_);
+    skipped_lines_.resize(std::min(count, kListed));
+    table_.notes.push_back(fmt::format("Skipped {} of titles, units or footers: {}{}.",
+                                       counted(count, "line"), fmt::join(skipped_lines_, ", "),
+                                       count > kListed ? " and more" : ""));
+  }
+
+  Layout layout_;
+  RawTable table_;
+  std::vector<int> skipped_lines_;
+  int first_long_line_ = 0;
+};
+
+}  // namespace
+
+RawTable read_raw_table(std::istream& stream, const std::string& source, const std::string& encoding) {
+  TextSource text(stream, source, encoding);
+  std::string block = text.next_block(0);
+  const Layout layout = find_layout(block);
+  RecordReader reader(layout.separator);
+  TableBuilder builder(source, layout);
+  for (; !block.empty(); block = text.next_block(reader.lines_read())) {
+    std::string_view rest = block;
+    while (const Record* record = reader.next(rest)) builder.add(*record);
+  }
+  if (reader.open_line() != 0) {
+    refuse("{}, row {}: a quote is opened and never closed. Close or remove it.", source, reader.open_line());
+  }
+  return builder.finish();
+}
+
+std::vector<std::string_view> first_filled_cells(const Cells& cells) {
+  constexpr size_t kEnough = 200;
+  std::vector<std::string_view> filled;
+  for (const std::string_view cell : cells) {
+    if (!is_missing_word(cell)) filled.push_back(cell);
+    if (filled.size() == kEnough) break;
+  }
+  return filled;
+}
+
+}  // namespace tidegate::detail

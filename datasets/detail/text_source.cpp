@@ -1,0 +1,77 @@
+#include <tidegate/core/support/text.hpp>
+#include <tidegate/datasets/detail/characters.hpp>
+#include <tidegate/datasets/detail/messages.hpp>
+#include <tidegate/datasets/detail/text_source.hpp>
+
+#include <iconv.h>
+
+#include <cstdint>
+#include <functional>
+#include <numeric>
+
+namespace tidegate::detail {
+namespace {
+
+constexpr size_t kBlockBytes = size_t{1} << 20;
+
+bool is_workbook(std::string_view bytes) {
+  return bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0");
+}
+
+}  // namespace
+
+TextSource::TextSource(std::istream& stream, std::string name, const std::string& encoding)
+    : stream_(stream),
+      name_(std::move(name)),
+      encoding_(encoding.empty() ? "utf-8" : lower_case(encoding)),
+      is_utf8_(encoding_ == "utf-8" || encoding_ == "utf8") {}
+
+std::string TextSource::next_block(int lines_before) {
+  std::string text = read_bytes();
+  if (lines_before == 0 && is_workbook(text)) {
+    refuse("{} is an Excel workbook or an archive, which cannot be read. Save the data as CSV.", name_);
+  }
+  const bool all_ascii = is_ascii(std::accumulate(text.begin(), text.end(), '\0', std::bit_or<char>()));
+  if (!is_utf8_ || !all_ascii) text = decode(text, lines_before);
+  if (text.starts_with("\ufeff")) text.erase(0, 3);
+  if (text.find('\0') != std::string::npos) std::erase(text, '\0');
+  return text;
+}
+
+std::string TextSource::read_bytes() {
+  std::string bytes;
+  // In another encoding a newline byte may be part of a character, so the whole file is one block.
+  do {
+    const size_t size = bytes.size();
+    bytes.resize(size + kBlockBytes);
+    stream_.read(bytes.data() + size, kBlockBytes);
+    bytes.resize(size + stream_.gcount());
+  } while (!is_utf8_ && stream_);
+  if (std::string rest; std::getline(stream_, rest)) bytes += rest + '\n';
+  if (stream_.bad()) refuse("{} could not be read to its end.", name_);
+  return bytes;
+}
+
+std::string TextSource::decode(std::string& bytes, int lines_before) const {
+  std::string text(bytes.size() * 3, '\0');
+  iconv_t converter = iconv_open("UTF-8", encoding_.c_str());
+  if (reinterpret_cast<intptr_t>(converter) == -1) {
+    refuse("--encoding '{}' is not known. Try utf-8, utf-16, cp1252 or gbk; `iconv -l` lists all.",
+           encoding_);
+  }
+  char* in = bytes.data();
+  char* out = text.data();
+  size_t in_left = bytes.size();
+  size_t out_left = text.size();
+  iconv(converter, &in, &in_left, &out, &out_left);
+  iconv_close(converter);
+  text.resize(text.size() - out_left);
+  if (in_left > 0) {
+    refuse(
+        "{}, row {}: the text is not {}. Name its encoding with --encoding, such as cp1252, utf-16 or gbk.",
+        name_, lines_before + 1 + std::ranges::count(text, '\n'), encoding_);
+  }
+  return text;
+}
+
+}  // namespace tidegate::detail

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <istream>
+#include <string>
+
+namespace tidegate::detail {
+
+/// Hands out a stream as UTF-8 in blocks of whole lines, so that a large file is never held twice.
+class TextSource {
+ public:
+  TextSource(std::istream& stream, std::string name, const std::string& encoding);
+
+  /// The next block, which follows `lines_before` lines; empty at the end.
+  std::string next_block(int lines_before);
+
+ private:
+  std::string read_bytes();
+  std::string decode(std::string& bytes, int lines_before) const;
+
+  std::istream& stream_;
+  std::string name_;
+  std::string encoding_;
+  bool is_utf8_;
+};
+
+}  // namespace tidegate::detail

@@ -1,0 +1,126 @@
+#include <tidegate/datasets/detail/characters.hpp>
+#include <tidegate/datasets/detail/civil.hpp>
+#include <tidegate/datasets/detail/messages.hpp>
+#include <tidegate/datasets/detail/number_text.hpp>
+#include <tidegate/datasets/detail/spacing.hpp>
+#include <tidegate/datasets/detail/time_text.hpp>
+#include <tidegate/datasets/timeline.hpp>
+
+#include <cmath>
+
+namespace tidegate {
+namespace {
+
+using namespace detail;
+
+/// A step in the largest unit that divides it.
+struct Amount {
+  double count;
+  std::string_view noun;
+  std::string_view iso_pattern;
+};
+
+Amount amount_of(Step step) {
+  const auto count = static_cast<double>(step.count);
+  if (step.unit == Step::Unit::number) return {count, "step", ""};
+  if (step.unit == Step::Unit::business_day) return {count, "business day", "P{}D"};
+  if (step.unit == Step::Unit::month) {
+    return step.count % 12 == 0 ? Amount{count / 12, "year", "P{}Y"} : Amount{count, "month", "P{}M"};
+  }
+  if (step.count % kDay == 0) return {count / kDay, "day", "P{}D"};
+  if (step.count % kHour == 0) return {count / kHour, "hour", "PT{}H"};
+  if (step.count % kMinute == 0) return {count / kMinute, "minute", "PT{}M"};
+  return {count / kSecond, "second", "PT{}S"};
+}
+
+int offset_at(const std::vector<Timeline::Offset>& offsets, int row) {
+  if (offsets.empty()) return 0;
+  return std::prev(
+             std::ranges::upper_bound(offsets.begin() + 1, offsets.end(), row, {}, &Timeline::Offset::row))
+      ->minutes;
+}
+
+}  // namespace
+
+std::string iso_time(Time time) {
+  const Date date = date_of(time);
+  const Time clock = time_of_day(time);
+  std::string text = fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}", date.year, date.month, date.day,
+                                 clock / kHour, clock / kMinute % 60, clock / kSecond % 60);
+  if (clock % kSecond != 0) text += fmt::format(".{:03}", clock % kSecond);
+  return text;
+}
+
+std::string Step::iso() const {
+  const Amount amount = amount_of(*this);
+  return fmt::format(fmt::runtime(amount.iso_pattern), amount.count);
+}
+
+std::string Step::words() const {
+  const Amount amount = amount_of(*this);
+  return fmt::format("{} {}{}", amount.count, amount.noun, amount.count == 1 ? "" : "s");
+}
+
+std::vector<int> Step::seasons() const {
+  std::vector<int> result;
+  for (const Time cycle : {kDay, kWeek, kYear}) {
+    const double steps = cycle / nominal_length(*this);
+    if (has_calendar() && steps >= 2 && steps < 1e9) result.push_back(static_cast<int>(std::lround(steps)));
+  }
+  return result;
+}
+
+Time Timeline::local_time(int row) const {
+  const int64_t units = row * step.count;
+  if (step.unit == Step::Unit::month) {
+    return midnight_in_month(month_number(start) + units, day_of_month) + time_of_day(start);
+  }
+  if (step.unit == Step::Unit::business_day) {
+    return business_day_midnight(business_day_number(start) + units) + time_of_day(start);
+  }
+  const int clock_change = follows_local_clock(step) ? 0 : offset_at(offsets, row) - offset_at(offsets, 0);
+  return start + units + clock_change * kMinute;
+}
+
+std::string Timeline::text(int row) const {
+  if (!step.has_calendar()) return std::to_string(local_time(row));
+  if (offsets.empty()) return iso_time(local_time(row));
+  const int minutes = offset_at(offsets, row);
+  return fmt::format("{}{}{:02}:{:02}", iso_time(local_time(row)), minutes < 0 ? '-' : '+',
+                     std::abs(minutes) / 60, std::abs(minutes) % 60);
+}
+
+int Timeline::row_at(std::string_view time) const {
+  std::optional<Stamp> wanted;
+  if (step.has_calendar()) {
+    wanted = parse_stamp(trimmed(time), DateOrder::year_first);
+  } else if (const auto number = parse_plain_number(trimmed(time)); number && std::abs(*number) < 1e15) {
+    wanted = Stamp{std::llround(*number)};
+  }
+  if (!wanted || wanted->has_short_year)
+    refuse("'{}' is not a time of this data. Write it like {}.", time, text(0));
+
+  const Stamp stamp = *wanted;
+  const auto time_at = [&](int row) {
+    const bool converts = stamp.offset_minutes && !offsets.empty();
+    return local_time(row) +
+           (converts ? stamp.offset_minutes.value_or(0) - offset_at(offsets, row) : 0) * kMinute;
+  };
+  // The estimate is off by a few rows at most, or by a change of the clock.
+  constexpr double kFar = 2e9;
+  const double estimate = (stamp.local - time_at(0)) / nominal_length(step);
+  if (std::abs(estimate) >= kFar) return static_cast<int>(std::copysign(kFar, estimate));
+  int row = static_cast<int>(estimate);
+  while (time_at(row) < stamp.local) ++row;
+  while (time_at(row - 1) >= stamp.local) --row;
+  return row;
+}
+
+int Timeline::season_position(int row, int period) const {
+  int64_t units = local_time(row);
+  if (step.unit == Step::Unit::month) units = month_number(units);
+  if (step.unit == Step::Unit::business_day) units = business_day_number(units);
+  return static_cast<int>(floor_mod(floor_div(units, step.count), period));
+}
+
+}  // namespace tidegate
