@@ -32,6 +32,8 @@ class Cells {
   }
   void pop_back() { bytes_.resize(bytes_.size() - back().size() - 1); }
   bool all_empty() const { return bytes_.find_first_not_of('\0') == std::string::npos; }
+  /// Makes room for `factor` times the cells so far.
+  void reserve_times(double factor) { bytes_.reserve(static_cast<size_t>(bytes_.size() * factor)); }
   void release() { std::string().swap(bytes_); }
 
  private:

@@ -12,6 +12,7 @@ inline constexpr std::string_view kNarrowSpace = "\u202f";
 inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
 inline bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
 inline bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+inline bool is_visible(char c) { return is_ascii(c) && c > ' '; }
 inline bool has_digit(std::string_view text) { return std::ranges::any_of(text, is_digit); }
 
 inline bool drop_prefix(std::string_view& text, std::string_view prefix) {
@@ -27,7 +28,7 @@ inline bool drop_suffix(std::string_view& text, std::string_view suffix) {
 }
 
 inline std::string_view trimmed(std::string_view text) {
-  if (!text.empty() && is_digit(text.front()) && is_digit(text.back())) return text;
+  if (text.empty() || (is_visible(text.front()) && is_visible(text.back()))) return text;
   for (size_t before = 0; before != text.size();) {
     before = text.size();
     for (const std::string_view space : {{" "}, {"\t"}, kNoBreakSpace, kNarrowSpace}) {

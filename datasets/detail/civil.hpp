@@ -47,6 +47,12 @@ inline Time time_of_day(Time time) { return floor_mod(time, kDay); }
 /// Monday is 0.
 inline int weekday_of(Time time) { return static_cast<int>(floor_mod(floor_div(time, kDay) + 3, 7)); }
 
+/// The Monday of a numbered week. Week 1 is the one that holds 4 January.
+inline Time iso_week_start(int year, int64_t week) {
+  const Time fourth = midnight({year, 1, 4});
+  return fourth - weekday_of(fourth) * kDay + (week - 1) * kWeek;
+}
+
 /// Months since the start of year 0.
 inline int64_t month_number(Time time) {
   const Date date = date_of(time);

@@ -22,7 +22,7 @@ struct Sample {
     std::vector<bool> seen(column.texts.size());
     for (const int row : training.table_rows) {
       if (const int32_t code = column.text_code(row); code != Column::kNoText) {
-        ++text_cells;
+        if (text_cells++ == 0) first_text_line = training.table.lines[row];
         if (!seen[code]) distinct_texts.push_back(column.texts[code]);
         seen[code] = true;
       } else if (!std::isnan(column.number(row))) {
@@ -43,6 +43,7 @@ struct Sample {
 
   size_t rows;
   size_t text_cells = 0;
+  int first_text_line = 0;
   std::vector<std::string_view> distinct_texts;
   std::vector<double> numbers;
   std::vector<double> grid_rows;  ///< Of each number.
@@ -152,11 +153,16 @@ std::vector<ChosenColumn> choose_columns(const TrainingPart& training, const std
   std::vector<ChosenColumn> chosen;
   chosen.reserve(table.columns.size());
   for (const int column : targets) chosen.push_back({column, Kind::target});
-  std::map<std::string_view, std::vector<std::string>> left_out;
+  std::map<std::string, std::vector<std::string>> left_out;
   for (const int column : features) {
     if (contains(targets, column) || contains(categories, column)) continue;
     const Sample sample(training, table.columns[column]);
-    const std::string_view reason = is_automatic ? flaw(training, table.columns[column], sample) : "";
+    std::string reason(is_automatic ? flaw(training, table.columns[column], sample) : "");
+    if (is_automatic && reason.empty() && !sample.is_text() && sample.text_cells > 0) {
+      reason =
+          fmt::format("row {0} holds '{1}' among numbers; to use it, correct that or give --missing '{1}'",
+                      sample.first_text_line, sample.distinct_texts[0]);
+    }
     if (reason.empty()) {
       chosen.push_back({column, sample.kind()});
     } else {

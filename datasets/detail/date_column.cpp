@@ -51,20 +51,27 @@ Reading read_with(const Cells& cells, const std::function<std::optional<Stamp>(s
   return reading;
 }
 
-/// The steps and the time that the stamps span. Swapping day and month scatters them, and the steps multiply.
-std::pair<double, double> extent(const Reading& reading) {
+struct Spread {
+  double unevenness;  ///< 1 when the times fill their grid exactly. Swapping day and month scatters them.
+  double span;
+};
+
+Spread spread_of(const Reading& reading) {
   std::vector<Time> times = reading.times.local;
   std::erase(times, kNoTime);
   times = distinct_sorted(std::move(times));
   const double span = times.back() - times.front();
-  return {1 + span / nominal_length(infer_step(times, true)), span};
+  const double steps_per_time = (1 + span / nominal_length(infer_step(times, true))) / times.size();
+  return {std::max(steps_per_time, 1 / steps_per_time), span};
 }
 
 bool is_clearly_better(const Reading& reading, const Reading& other) {
-  const auto [steps, span] = extent(reading);
-  const auto [other_steps, other_span] = extent(other);
-  // A month of days is also a run of years when the day is taken for the year.
-  return 1.5 * steps < other_steps || (steps < 1.1 * other_steps && 100 * span < other_span);
+  const Spread own = spread_of(reading);
+  const Spread rival = spread_of(other);
+  if (1.5 * own.unevenness < rival.unevenness) return true;
+  // The days of a month are as even when they are taken for years, but then they span decades.
+  const bool differ_in_year = reading.times.format == "year-first" || other.times.format == "year-first";
+  return differ_in_year && own.unevenness < 1.2 * rival.unevenness && 10 * own.span < rival.span;
 }
 
 std::vector<Reading> possible_readings(const Cells& cells, const std::string& format) {

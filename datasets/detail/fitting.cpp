@@ -5,7 +5,7 @@
 #include <tidegate/datasets/detail/series.hpp>
 #include <tidegate/datasets/detail/statistics.hpp>
 
-#include <set>
+#include <map>
 
 namespace tidegate::detail {
 namespace {
@@ -14,6 +14,8 @@ using Kind = InputColumn::Kind;
 
 /// A longer profile would be mostly noise, and most of the model file.
 constexpr int kLongestProfile = 2880;
+/// More one-off categories than this are the nature of the column, not slips of the keyboard.
+constexpr size_t kMostSlips = 3;
 
 void fit_scaler(std::vector<double> observed, Scaler scaler, InputColumn& input) {
   const auto [low, high] = std::ranges::minmax(observed);
@@ -50,15 +52,26 @@ std::vector<double> seasonal_means(std::span<const double> values, const Timelin
   return means;
 }
 
-std::vector<std::string> fit_vocabulary(const TrainingPart& training, const Column& column) {
-  std::set<std::string> labels;
-  for (const int row : training.table_rows) labels.insert(category_label(column, row));
+std::vector<std::string> fit_vocabulary(const TrainingPart& training, const Column& column,
+                                        std::vector<std::string>& notes) {
+  std::map<std::string, int> labels;
+  for (const int row : training.table_rows) ++labels[category_label(column, row)];
   labels.erase("");
   if (labels.empty()) {
     refuse("{}: column '{}' has no categories in the training part. Leave it out.", training.table.source,
            column.name);
   }
-  return {labels.begin(), labels.end()};
+  std::vector<std::string> vocabulary;
+  std::vector<std::string> seen_once;
+  for (const auto& [label, count] : labels) {
+    vocabulary.push_back(label);
+    if (count == 1) seen_once.push_back(label);
+  }
+  if (!seen_once.empty() && seen_once.size() <= kMostSlips) {
+    notes.push_back(fmt::format("'{}' is '{}' only once in the training part; check the spelling.",
+                                column.name, fmt::join(seen_once, "' or '")));
+  }
+  return vocabulary;
 }
 
 /// This looks at every row, since a code among the test labels spoils the scores. It never changes a value.
@@ -91,7 +104,7 @@ InputColumn fit_column(const TrainingPart& training, ChosenColumn chosen, Limits
   const Column& column = table.columns[chosen.column];
   InputColumn input{.name = column.name, .kind = chosen.kind};
   if (chosen.kind == Kind::category) {
-    input.vocabulary = fit_vocabulary(training, column);
+    input.vocabulary = fit_vocabulary(training, column, notes);
     return input;
   }
   input.limits = limits;

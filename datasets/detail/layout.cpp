@@ -8,12 +8,14 @@
 #include <deque>
 #include <set>
 #include <span>
+#include <tuple>
 
 namespace tidegate::detail {
 namespace {
 
 constexpr size_t kSampleRecords = 300;
 constexpr int kMostHeaderLines = 4;
+
 constexpr std::string_view kUnitWords[] = {"unit", "units", "utc", "s",   "mm",  "cm", "m",   "km",  "g",
                                            "kg",   "w",     "kw",  "mw",  "gw",  "wh", "kwh", "mwh", "hpa",
                                            "deg",  "degc",  "ppm", "usd", "eur", "$",  "€",   "-"};
@@ -36,6 +38,11 @@ struct Sample {
     }
   }
 
+  bool splits_rows() const {
+    return 3 * std::ranges::count_if(records, [](const Record& record) { return record.cells.size() > 1; }) >
+           std::ssize(records);
+  }
+
   /// The share of the text that lies in numbers and times. The wrong separator cuts them up or joins them.
   double value_share() const {
     double in_values = 0;
@@ -53,20 +60,29 @@ struct Sample {
   std::vector<Record> records;
 };
 
+/// Under a header without a comma, "1,5" is one number.
+bool is_one_column_of_numbers(const Sample& by_comma, const Sample& unsplit) {
+  const auto is_split_text = [&](const Record& line) {
+    return line.cell(0).find(',') != std::string_view::npos && kind_of(line.cell(0)) != CellKind::number;
+  };
+  return by_comma.records[0].cells.size() == 1 && std::ranges::none_of(unsplit.records, is_split_text);
+}
+
 char find_separator(std::string_view head) {
-  // "1,5" is two numbers or one. It is one when the first line has no comma, and no rival does better.
-  const Sample by_comma(head, ',');
-  const bool starts_with_comma = !by_comma.records.empty() && by_comma.records[0].cells.size() > 1;
-  char best = ',';
-  double best_share = by_comma.value_share();
-  for (const char separator : {';', '\t', '|'}) {
-    const double share = Sample(head, separator).value_share();
-    if (share > best_share || (share == best_share && best == ',' && !starts_with_comma)) {
-      best = separator;
-      best_share = share;
-    }
+  char best = kNoSeparator;
+  double best_share = -1;
+  for (const char separator : {';', '\t', '|', ','}) {
+    const Sample sample(head, separator);
+    const double share = sample.splits_rows() ? sample.value_share() : -1;
+    if (share <= best_share) continue;
+    best = separator;
+    best_share = share;
   }
-  return best_share == 0 && Sample(head, ' ').value_share() > 0.5 ? ' ' : best;
+  const Sample unsplit(head, kNoSeparator);
+  if (best == ',' && is_one_column_of_numbers(Sample(head, ','), unsplit)) return kNoSeparator;
+  if (best != kNoSeparator) return best;
+  const Sample by_space(head, ' ');
+  return by_space.splits_rows() && by_space.records[0].cells.size() > 1 ? ' ' : kNoSeparator;
 }
 
 std::vector<CellKind> column_kinds(std::span<const Record> records) {
@@ -143,13 +159,14 @@ bool is_units_row(const Record& record) {
 const Record* find_header(std::span<const Record> above, const Layout& layout) {
   const auto filled_columns = layout.kinds.size() - std::ranges::count(layout.kinds, CellKind::missing);
   const Record* best = nullptr;
-  std::pair<bool, size_t> best_rank;
+  std::tuple<bool, size_t, bool> best_rank;
   for (const Record& record : above.last(std::min<size_t>(above.size(), kMostHeaderLines))) {
     std::set<std::string_view> names(record.cells.begin(), record.cells.end());
     names.erase("");
     if (2 * names.size() < filled_columns || record.cells.size() < std::min<size_t>(2, filled_columns))
       continue;
-    const std::pair rank(!is_units_row(record), std::min(names.size(), layout.kinds.size()));
+    const std::tuple rank(!is_units_row(record), std::min(names.size(), layout.kinds.size()),
+                          agreement(record, layout.kinds).values == 0);
     if (rank < best_rank) continue;
     best = &record;
     best_rank = rank;
@@ -192,6 +209,10 @@ Layout find_layout(std::string_view head) {
   if (const Record* header = find_header(records.first(first), layout)) {
     layout.header.assign(header->cells.begin(), header->cells.end());
     layout.header_line = header->line;
+    // Below the header, a row with values is data that has a fault, and not a row of units.
+    const Record& previous = records[first - 1];
+    if (header != &previous && agreement(previous, layout.kinds).values > 0)
+      layout.first_data_line = previous.line;
   }
   return layout;
 }

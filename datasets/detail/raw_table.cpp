@@ -11,6 +11,21 @@ namespace {
 /// More lines than this that are not data are a fault in the table, not a footer.
 constexpr size_t kLongestFooter = 50;
 
+[[noreturn]] void refuse_open_quote(const std::string& source, int line) {
+  refuse("{}, row {}: a quote is opened and not closed. Close or remove it.", source, line);
+}
+
+/// Whether a line within a quoted cell starts as the rows do, because a stray quote has taken them in.
+bool swallows_rows(const Record& record, const Layout& layout) {
+  return std::ranges::any_of(record.cells, [&](std::string_view cell) {
+    const size_t line_end = cell.find('\n');
+    const size_t separator = cell.find(layout.separator, line_end);
+    if (separator == std::string_view::npos || layout.kinds.empty()) return false;
+    const CellKind kind = kind_of(cell.substr(line_end + 1, separator - line_end - 1));
+    return kind == layout.kinds[0] && kind != CellKind::text;
+  });
+}
+
 class TableBuilder {
  public:
   TableBuilder(const std::string& source, Layout layout)
@@ -29,9 +44,14 @@ class TableBuilder {
       table_.columns[column].push_back(record.cell(column));
     }
     table_.lines.push_back(record.line);
+    if (first_short_line_ == 0 && record.cells.size() < layout_.kinds.size()) first_short_line_ = record.line;
     for (size_t column = table_.columns.size(); column < record.cells.size(); ++column) {
       if (first_long_line_ == 0 && !record.cells[column].empty()) first_long_line_ = record.line;
     }
+  }
+
+  void reserve_times(double factor) {
+    for (Cells& cells : table_.columns) cells.reserve_times(factor);
   }
 
   RawTable finish() {
@@ -40,6 +60,11 @@ class TableBuilder {
     if (first_long_line_ != 0 && first_long_line_ <= table_.lines.back()) {
       refuse("{}, row {} has more cells than the table's {}. Put quotes around a cell that holds '{}'.",
              table_.source, first_long_line_, counted(table_.columns.size(), "column"), layout_.separator);
+    }
+    if (first_short_line_ != 0 && first_short_line_ <= table_.lines.back()) {
+      table_.notes.push_back(fmt::format(
+          "Row {} is the first with fewer cells than most; the cells at its end are taken as missing.",
+          first_short_line_));
     }
     name_columns();
     note_skipped_lines();
@@ -93,23 +118,30 @@ class TableBuilder {
   RawTable table_;
   std::vector<int> skipped_lines_;
   int first_long_line_ = 0;
+  int first_short_line_ = 0;
 };
 
 }  // namespace
 
 RawTable read_raw_table(std::istream& stream, const std::string& source, const std::string& encoding) {
+  const std::streamsize known_size = stream.rdbuf()->in_avail();
   TextSource text(stream, source, encoding);
   std::string block = text.next_block(0);
   const Layout layout = find_layout(block);
   RecordReader reader(layout.separator);
   TableBuilder builder(source, layout);
   for (; !block.empty(); block = text.next_block(reader.lines_read())) {
+    const bool is_first = reader.lines_read() == 0;
     std::string_view rest = block;
-    while (const Record* record = reader.next(rest)) builder.add(*record);
+    while (const Record* record = reader.next(rest)) {
+      if (record->line < reader.lines_read() && swallows_rows(*record, layout))
+        refuse_open_quote(source, record->line);
+      builder.add(*record);
+    }
+    // Growing by doubling would copy all of a large file's text once more.
+    if (is_first && known_size > std::ssize(block)) builder.reserve_times(1.2 * known_size / block.size());
   }
-  if (reader.open_line() != 0) {
-    refuse("{}, row {}: a quote is opened and never closed. Close or remove it.", source, reader.open_line());
-  }
+  if (reader.open_line() != 0) refuse_open_quote(source, reader.open_line());
   return builder.finish();
 }
 

@@ -2,6 +2,7 @@
 #include <tidegate/datasets/detail/record_reader.hpp>
 
 #include <new>
+#include <utility>
 
 namespace tidegate::detail {
 namespace {
@@ -33,18 +34,45 @@ RecordReader::~RecordReader() { csv_free(&parser_); }
 
 const Record* RecordReader::next(std::string_view& text) {
   while (!text.empty()) {
+    const std::string_view line = take_line(text);
     ++lines_read_;
     if (complete_) {
       record_.line = lines_read_;
-      bytes_.clear();
-      cell_ends_.clear();
-      complete_ = false;
+      record_.cells.clear();
     }
-    parse(take_line(text));
-    parse("\n");
-    if (complete_ && collect_cells()) return &record_;
+    // Most lines have no quote, and splitting those in place is several times faster than libcsv.
+    complete_&& line.find('"') == std::string_view::npos ? split_plain(line) : split_quoted(line);
+    // An empty cell alone on its line is written "", to tell it from a blank line.
+    const bool is_lone_empty_cell = complete_ && separator_ == kNoSeparator && line == R"("")";
+    if (is_lone_empty_cell || !std::ranges::all_of(record_.cells, &std::string_view::empty)) return &record_;
   }
   return nullptr;
+}
+
+void RecordReader::add_cell(std::string_view cell) {
+  cell = trimmed(cell);
+  if (!cell.empty() || separator_ != ' ') record_.cells.emplace_back(cell.data(), cell.size());
+}
+
+void RecordReader::split_plain(std::string_view line) {
+  for (size_t end = 0; (end = line.find(separator_)) != std::string_view::npos; line.remove_prefix(end + 1))
+    add_cell(line.substr(0, end));
+  add_cell(line);
+}
+
+void RecordReader::split_quoted(std::string_view line) {
+  if (std::exchange(complete_, false)) {
+    bytes_.clear();
+    cell_ends_.clear();
+  }
+  parse(line);
+  parse("\n");
+  if (!complete_) return;
+  size_t start = 0;
+  for (const size_t end : cell_ends_) {
+    add_cell({bytes_.data() + start, end - start});
+    start = end;
+  }
 }
 
 void RecordReader::parse(std::string_view bytes) {
@@ -58,19 +86,6 @@ void RecordReader::parse(std::string_view bytes) {
   if (csv_parse(&parser_, bytes.data(), bytes.size(), end_cell, end_record, this) != bytes.size()) {
     throw std::bad_alloc();
   }
-}
-
-bool RecordReader::collect_cells() {
-  record_.cells.clear();
-  bool any_filled = false;
-  size_t start = 0;
-  for (const size_t end : cell_ends_) {
-    const std::string_view cell = trimmed({bytes_.data() + start, end - start});
-    if (!cell.empty() || separator_ != ' ') record_.cells.push_back(cell);
-    any_filled |= !cell.empty();
-    start = end;
-  }
-  return any_filled;
 }
 
 }  // namespace tidegate::detail

@@ -8,6 +8,9 @@
 
 namespace tidegate::detail {
 
+/// The separator of a file with one column.
+inline constexpr char kNoSeparator = '\0';
+
 /// The cells of one row of a file.
 struct Record {
   int line = 0;
@@ -34,8 +37,10 @@ class RecordReader {
   int open_line() const { return complete_ ? 0 : record_.line; }
 
  private:
+  void add_cell(std::string_view cell);
+  void split_plain(std::string_view line);
+  void split_quoted(std::string_view line);
   void parse(std::string_view bytes);
-  bool collect_cells();
 
   csv_parser parser_{};
   char separator_;

@@ -34,7 +34,7 @@ std::vector<TimePart> parts_after(TimePart part) {
   using enum TimePart;
   switch (part) {
     case year:
-      return {month, day_of_year, quarter};
+      return {month, day_of_year, quarter, week};
     case month:
       return {day};
     case day:

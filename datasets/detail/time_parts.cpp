@@ -20,6 +20,7 @@ struct PartRule {
 
 /// In the order of TimePart.
 constexpr PartRule kRules[] = {{"year", 1000, 2500, " year yr yyyy yy jahr ano año année "},
+                               {"week", 1, 53, " week wk weekofyear isoweek "},
                                {"quarter", 1, 4, " quarter qtr "},
                                {"month", 1, 12, " month mo mon mnth mm monat mes mois "},
                                {"day of the year", 1, 366, " doy dayofyear yday julianday "},
@@ -30,9 +31,9 @@ constexpr PartRule kRules[] = {{"year", 1000, 2500, " year yr yyyy yy jahr ano a
                                {"second", 0, 59, " second seconds sec ss "},
                                {"weekday", 0, 7, " weekday dayofweek dow dayname "}};
 
-constexpr std::string_view kTimeWords[] = {"date",  "dates", "time",   "datetime", "timestamp",
-                                           "datum", "fecha", "epoch",  "unix",     "ds",
-                                           "ts",    "dt",    "period", "week"};
+constexpr std::string_view kTimeWords[] = {"date",  "dates", "time",  "datetime", "timestamp",
+                                           "datum", "fecha", "epoch", "unix",     "ds",
+                                           "ts",    "dt",    "period"};
 
 const PartRule& rule_of(TimePart part) { return kRules[static_cast<int>(part)]; }
 
@@ -70,6 +71,8 @@ std::optional<Time> moved_on(Time time, TimePart part, Time value) {
   switch (part) {
     case TimePart::year:
       return midnight({static_cast<int>(value)});
+    case TimePart::week:
+      return iso_week_start(date_of(time).year, value);
     case TimePart::quarter:
       return midnight_in_month(month_number(time) + 3 * (value - 1), 1);
     case TimePart::month:

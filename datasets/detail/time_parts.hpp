@@ -8,8 +8,8 @@
 
 namespace tidegate::detail {
 
-/// A piece of the time that has a column of its own, from the largest to the smallest.
-enum class TimePart { year, quarter, month, day_of_year, day, hour, clock, minute, second, weekday };
+/// A piece of the time that has a column of its own, in the order in which pieces add up.
+enum class TimePart { year, week, quarter, month, day_of_year, day, hour, clock, minute, second, weekday };
 
 struct PartColumn {
   TimePart part;

@@ -63,6 +63,7 @@ class Scanner {
   Scanner(std::string_view text, bool clock_only) : rest_(text), expect_clock_(clock_only) {}
 
   std::optional<Pieces> scan() {
+    if (!expect_clock_) take_iso_start();
     while (!rest_.empty()) {
       const char next = rest_.front();
       if (!(is_digit(next) ? number() : is_letter(next) ? word() : punctuation())) return std::nullopt;
@@ -72,6 +73,18 @@ class Scanner {
 
  private:
   std::string_view digits() { return take_while(rest_, is_digit); }
+
+  /// A short cut for the commonest spelling, which leaves the scanner where the long way would.
+  void take_iso_start() {
+    constexpr std::string_view kShape = "0000-00-00";
+    const auto fits = [](char c, char shape) { return shape == '0' ? is_digit(c) : c == shape; };
+    if (rest_.size() <= kShape.size() || (rest_[kShape.size()] != ' ' && rest_[kShape.size()] != 'T') ||
+        !std::ranges::equal(rest_.substr(0, kShape.size()), kShape, fits))
+      return;
+    for (const std::string_view field : {rest_.substr(0, 4), rest_.substr(5, 2), rest_.substr(8, 2)})
+      date_number(field);
+    rest_.remove_prefix(kShape.size() + 1);
+  }
 
   /// Skips one of `marks` if a digit follows it.
   bool skip_mark(std::string_view marks) {
@@ -126,7 +139,10 @@ class Scanner {
 
   bool word() {
     std::string name = lower_case(take_while(rest_, is_letter));
-    if (name == "t") return expect_clock_ = true;
+    if (name == "t") {
+      expect_clock_ = true;
+      return pieces_.date_fields() > 0;
+    }
     if ((name == "a" || name == "p") && (drop_prefix(rest_, ".m") || drop_prefix(rest_, ".M"))) name += 'm';
     if (name == "am" || name == "pm") {
       if (!pieces_.clock || *pieces_.clock >= 13 * kHour) return false;
@@ -229,9 +245,7 @@ std::optional<Stamp> parse_stamp(std::string_view text, DateOrder order) {
   if (stamp.has_short_year) date.year = kFirstShortYear + floor_mod(date.year - kFirstShortYear, 100);
   if (!is_valid(date) || pieces->week > 53) return std::nullopt;
   stamp.local = midnight(date) + pieces->clock.value_or(0);
-  // Week 1 is the one that holds 4 January.
-  if (pieces->week > 0)
-    stamp.local += (7 * pieces->week - 4 - weekday_of(midnight({date.year, 1, 4}))) * kDay;
+  if (pieces->week > 0) stamp.local += iso_week_start(date.year, pieces->week) - midnight({date.year});
   return stamp;
 }
 
