@@ -1,0 +1,9 @@
+tidegate_add_test(datasets
+  columns_test.cpp
+  filling_test.cpp
+  grid_test.cpp
+  leak_test.cpp
+  reading_test.cpp
+  schema_test.cpp
+  time_test.cpp
+  windows_test.cpp)
