@@ -76,7 +76,7 @@ class TableBuilder {
     for (size_t dropped = 0; dropped < kLongestFooter && !table_.lines.empty(); ++dropped) {
       Record last{table_.lines.back()};
       for (const Cells& cells : table_.columns) last.cells.push_back(cells.back());
-      while (!last.cells.empty() && last.cells.back().empty()) last.cells.pop_back();
+      while (last.cells.size() > 1 && last.cells.back().empty()) last.cells.pop_back();
       if (layout_.is_data(last)) return;
       skipped_lines_.push_back(last.line);
       table_.lines.pop_back();
