@@ -153,6 +153,7 @@ std::vector<ChosenColumn> choose_columns(const TrainingPart& training, const std
   std::vector<ChosenColumn> chosen;
   chosen.reserve(table.columns.size());
   for (const int column : targets) chosen.push_back({column, Kind::target});
+  std::vector<ChosenColumn> text_features;
   std::map<std::string, std::vector<std::string>> left_out;
   for (const int column : features) {
     if (contains(targets, column) || contains(categories, column)) continue;
@@ -164,17 +165,18 @@ std::vector<ChosenColumn> choose_columns(const TrainingPart& training, const std
                       sample.first_text_line, sample.distinct_texts[0]);
     }
     if (reason.empty()) {
-      chosen.push_back({column, sample.kind()});
+      (sample.kind() == Kind::category ? text_features : chosen).push_back({column, sample.kind()});
     } else {
       left_out[reason].push_back(table.columns[column].name);
     }
   }
+  chosen.insert(chosen.end(), text_features.begin(), text_features.end());
   for (const int column : categories) {
     if (contains(targets, column))
       refuse("'{}' cannot be both a --target and --categorical.", table.columns[column].name);
     chosen.push_back({column, Kind::category});
   }
-  std::ranges::stable_sort(chosen, {}, [](ChosenColumn column) { return column.kind == Kind::category; });
+
   for (const auto& [reason, columns] : left_out) {
     notes.push_back(fmt::format("Left out '{}': {}.", fmt::join(columns, "', '"), reason));
   }

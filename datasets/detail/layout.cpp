@@ -96,6 +96,7 @@ std::vector<CellKind> column_kinds(std::span<const Record> records) {
   std::vector<CellKind> kinds(body.empty() ? 0 : most_common(widths).value, CellKind::missing);
   for (size_t column = 0; column < kinds.size(); ++column) {
     std::vector<CellKind> seen;
+    seen.reserve(body.size());
     for (const Record* record : body) seen.push_back(kind_of(record->cell(column)));
     std::erase(seen, CellKind::missing);
     if (!seen.empty()) kinds[column] = most_common(seen).value;

@@ -66,7 +66,7 @@ class TimeFinder {
                                  : part_named(raw_.names[column]).value_or(TimePart::weekday);
     };
     const auto is_known = [&](int column) { return rank(column) != TimePart::weekday; };
-    if (std::ranges::all_of(columns, is_known)) std::ranges::stable_sort(columns, {}, rank);
+    if (std::ranges::all_of(columns, is_known)) std::ranges::sort(columns, {}, rank);
 
     TimeColumns found{{columns[0]}, whole_column(columns[0])};
     TimePart last = last_part(found);
