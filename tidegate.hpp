@@ -5,7 +5,12 @@
 #include <tidegate/core/ops.hpp>
 #include <tidegate/core/program.hpp>
 #include <tidegate/core/support/error.hpp>
+#include <tidegate/layers/attention.hpp>
+#include <tidegate/layers/convolution.hpp>
+#include <tidegate/layers/embedding.hpp>
+#include <tidegate/layers/encoder.hpp>
 #include <tidegate/layers/gru.hpp>
+#include <tidegate/layers/layer_norm.hpp>
 #include <tidegate/layers/linear.hpp>
 #include <tidegate/layers/losses.hpp>
 #include <tidegate/optim/schedule.hpp>

@@ -65,6 +65,22 @@ enum class Activation { none, relu, gelu, sigmoid, tanh };
 Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias = {},
               Activation activation = Activation::none);
 
+/// Over the last axis.
+Tensor softmax(const Tensor& x);
+
+/// Normalises residual + dropout(x) over the last axis, with an epsilon of 1e-5, then applies gain and bias.
+Tensor layer_norm(const Tensor& x, const Tensor& gain, const Tensor& bias, const Tensor& residual = {},
+                  double dropout = 0);
+
+/// The rows of table[rows, width] that `slots` name by whole numbers, along a new last axis. A slot outside
+/// the table gives zeros. Only the table has a gradient.
+Tensor embedding(const Tensor& slots, const Tensor& table);
+
+/// Convolves x[batch, steps, inputs] over time with weight[outputs, inputs, kernel], after `padding` zeros at
+/// each end. The result is [batch, (steps + 2 padding - kernel) / stride + 1, outputs].
+Tensor conv1d(const Tensor& x, const Tensor& weight, const Tensor& bias = {}, Index stride = 1,
+              Index padding = 0, Activation activation = Activation::none);
+
 /// One direction of a GRU layer, with PyTorch's shapes and its gate order r, z, n.
 struct GruDirection {
   Tensor input_weight, hidden_weight, input_bias, hidden_bias;
@@ -80,6 +96,41 @@ struct GruOutput {
 /// shape of `last`. Recurrent dropout masks the state that enters the products, with one mask for all steps.
 GruOutput gru(const Tensor& x, const std::vector<GruDirection>& directions, const Tensor& initial = {},
               double recurrent_dropout = 0);
+
+// ---- Attention ----
+
+struct AttentionOutput {
+  Tensor context;
+  /// For plots. A Program that does not read them spends nothing on them, and one whose loss depends on them
+  /// is refused, since they have no gradient.
+  Tensor weights;
+};
+
+/// With weights[batch, steps] = softmax(v · tanh(keys + query_term)), the context [batch, width] is the
+/// weighted sum of states[batch, steps, width]. keys is [batch, steps, units], query_term [batch, units], and
+/// v [units] or [1, units]. The tanh is never stored.
+AttentionOutput additive_attention(const Tensor& states, const Tensor& keys, const Tensor& query_term,
+                                   const Tensor& v);
+/// The same, with keys = linear(states, key_weight, key_bias).
+AttentionOutput additive_attention(const Tensor& states, const Tensor& query_term, const Tensor& key_weight,
+                                   const Tensor& key_bias, const Tensor& v);
+
+struct AttentionOptions {
+  Index heads = 1;
+  /// On the weights.
+  double dropout = 0;
+  /// Whether query i sees keys 0 to i alone.
+  bool causal = false;
+  /// Whether to return weights[batch, queries, keys]: before dropout, and averaged over the heads.
+  bool with_weights = false;
+};
+
+/// softmax(q kᵀ / √depth) v for each head. q and the context are [batch, queries, heads * depth]; k and v are
+/// [batch, keys, heads * depth]. Memory grows with the lengths, not with their product.
+AttentionOutput attention(const Tensor& q, const Tensor& k, const Tensor& v,
+                          const AttentionOptions& options = {});
+/// The same, reading q, k and v in place from the thirds of packed[batch, steps, 3 * heads * depth].
+AttentionOutput self_attention(const Tensor& packed, const AttentionOptions& options = {});
 
 // ---- Data ----
 

@@ -1,1 +1,1 @@
-target_sources(tidegate PRIVATE gru.cpp losses.cpp parameters.cpp)
+target_sources(tidegate PRIVATE attention.cpp gru.cpp losses.cpp parameters.cpp)

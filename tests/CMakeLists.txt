@@ -10,7 +10,7 @@ endif()
 # Tests are light on arithmetic and heavy on templates: unoptimised, they build in a third of the time.
 add_compile_options(-O0)
 
-add_library(test_cases STATIC support/cases.cpp support/problem.cpp)
+add_library(test_cases STATIC support/cases.cpp support/layer_cases.cpp support/problem.cpp)
 target_link_libraries(test_cases PUBLIC tidegate Catch2::Catch2)
 
 # One program and one ctest entry for a folder of tests.

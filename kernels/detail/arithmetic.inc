@@ -1,6 +1,6 @@
-// The formulas of activations, losses, the GRU cell, dropout and the optimisers, written once for scalars,
-// vectors and device code. Function attributes differ per back end, so this file has no guard: include it
-// inside the back end's namespace, after TIDEGATE_MATH and the primitives listed in scalar_math.inc.
+// The formulas of activations, losses, layers, dropout and the optimisers, written once for scalars, vectors
+// and device code. Function attributes differ per back end, so this file has no guard: include it inside the
+// back end's namespace, after TIDEGATE_MATH and the primitives listed in scalar_math.inc.
 
 // ---- Element-wise functions ----
 
@@ -113,6 +113,57 @@ TIDEGATE_MATH Gates<V> gru_gate_gradients(const Gates<V>& gates, V previous, V d
   const V d_hidden_n = d_n * gates.r;
   return {d_hidden_n * gates.hidden_n * (one - gates.r), d_candidate * gates.z * (previous - gates.n), d_n,
           d_hidden_n};
+}
+
+// ---- Softmax, LayerNorm, embedding and attention ----
+
+/// The gradient of a softmax's argument. `expected` is the row's sum of weight * d_weight.
+template <class V>
+TIDEGATE_MATH V softmax_gradient(V weight, V d_weight, V expected) {
+  return weight * (d_weight - expected);
+}
+
+template <class V>
+TIDEGATE_MATH V inverse_deviation(V variance) {
+  return splat<V>(1) / sqrt(variance + splat<V>(kLayerNormEpsilon));
+}
+
+/// The gradient of a row before it was normalised. The means are the row's, of d_normal and of
+/// d_normal * normal.
+template <class V>
+TIDEGATE_MATH V layer_norm_gradient(V normal, V d_normal, V mean, V mean_product, V inverse) {
+  return inverse * (d_normal - mean - normal * mean_product);
+}
+
+/// The table's row for a slot, or -1 if it has none. NaN fails both comparisons.
+template <class T>
+TIDEGATE_MATH Index embedding_row(T slot, Index rows) {
+  return slot >= 0 && static_cast<double>(slot) < static_cast<double>(rows) ? static_cast<Index>(slot) : -1;
+}
+
+template <class V>
+TIDEGATE_MATH V additive_feature(V key, V query) {
+  return tanh(key + query);
+}
+
+/// The gradient of a feature's key, and that step's share of its query's.
+template <class V>
+TIDEGATE_MATH V additive_gradient(V feature, V score_weight, V d_score) {
+  return d_score * score_weight * (splat<V>(1) - feature * feature);
+}
+
+TIDEGATE_MATH double attention_scale(const AttentionShape& shape) {
+  return 1 / std::sqrt(static_cast<double>(shape.depth));
+}
+
+/// How many keys, from the first, a query attends to.
+TIDEGATE_MATH Index visible_keys(const AttentionShape& shape, Index query) {
+  return shape.causal && query < shape.keys ? query + 1 : shape.keys;
+}
+
+/// The place of a query among [batch, heads, queries]. Its dropout mask starts at `keys` times this.
+TIDEGATE_MATH Index attention_row(const AttentionShape& shape, Index sequence, Index head, Index query) {
+  return (sequence * shape.heads + head) * shape.queries + query;
 }
 
 // ---- Dropout ----

@@ -1,7 +1,10 @@
 // The portable back end in float, and in double the oracle that every other back end is tested against.
 
+#include <tidegate/kernels/eigen/additive_attention.hpp>
+#include <tidegate/kernels/eigen/attention.hpp>
 #include <tidegate/kernels/eigen/basic.hpp>
 #include <tidegate/kernels/eigen/gru.hpp>
+#include <tidegate/kernels/eigen/rowwise.hpp>
 
 namespace tidegate::kernels {
 namespace eigen {

@@ -46,8 +46,9 @@ void execute_call(const Call& any) {
 
 Workspace workspace_of_call(const Call& any) {
   return std::visit(
-      [](const auto& call) -> Workspace {
+      [&](const auto& call) -> Workspace {
         if constexpr (requires { workspace(call); }) return workspace(call);
+        if constexpr (!requires { run(call); }) return eigen_kernels<float>().workspace(any);
         return {};
       },
       any);

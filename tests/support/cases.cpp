@@ -96,10 +96,8 @@ void batch_mixing_case(Problem& p) {
   p.outputs = {(x - mean(x, 0)) * weight, sum(square(x * weight)) + sum(square(weight))};
 }
 
-}  // namespace
-
-const std::vector<Case>& operation_cases() {
-  static const std::vector<Case> cases{
+std::vector<Case> basic_cases() {
+  return {
       unary_case("relu", relu),
       unary_case("gelu", gelu),
       unary_case("sigmoid", sigmoid, 10),
@@ -134,6 +132,16 @@ const std::vector<Case>& operation_cases() {
       {"gru, 720 steps", 2, [](Problem& p) { gru_case(p, 2, 720, 2, 17); }},
       {"gru, saturated gates", 3, [](Problem& p) { gru_case(p, 9, 5, 1, 18, 300); }},
   };
+}
+
+}  // namespace
+
+const std::vector<Case>& operation_cases() {
+  static const std::vector<Case> cases = [] {
+    std::vector<Case> all = basic_cases();
+    for (Case& family : layer_cases()) all.push_back(std::move(family));
+    return all;
+  }();
   return cases;
 }
 

@@ -21,4 +21,7 @@ struct Case {
 /// The one table behind the comparison of back ends and the gradient check. It covers every kernel.
 const std::vector<Case>& operation_cases();
 
+/// The part of that table for softmax, LayerNorm, embedding, convolution and attention.
+std::vector<Case> layer_cases();
+
 }  // namespace tidegate::testing
