@@ -28,11 +28,11 @@ inline void run(const UnaryBackward& call) {
   });
 }
 
-/// mask_factor for kLanes consecutive elements.
-TIDEGATE_MATH Vector mask_factors(const MaskStream& stream, Index first) {
+/// mask_factor for kLanes elements from `first`, `stride` apart.
+TIDEGATE_MATH Vector mask_factors(const MaskStream& stream, Index first, Index stride = 1) {
   const hn::RebindToSigned<Floats> ints;
-  const WordVector counters =
-      hn::Iota(Words(), 0) + hn::Set(Words(), stream.start + static_cast<uint32_t>(first));
+  const WordVector counters = hn::Iota(Words(), 0) * hn::Set(Words(), stride) +
+                              hn::Set(Words(), stream.start + static_cast<uint32_t>(first));
   const auto dropped = hn::BitCast(ints, mask_draw(counters)) < hn::Set(ints, stream.threshold);
   return hn::IfThenZeroElse(hn::RebindMask(Floats(), dropped), splat<Vector>(stream.kept));
 }
@@ -55,7 +55,7 @@ inline void run(const SumGradients& call) {
     store(sum, slices[0] + i, count);
     squares = hn::MulAdd(sum, sum, squares);
   });
-  *call.squares = hn::GetLane(hn::SumOfLanes(Floats(), squares));
+  *call.squares = sum_of_lanes(squares);
 }
 
 inline void run(const Update& call) {

@@ -24,9 +24,14 @@ namespace hn = hwy::HWY_NAMESPACE;
 // clang-format off: each file builds on those before it
 #include <tidegate/kernels/simd/vector_math.inc>
 #include <tidegate/kernels/detail/arithmetic.inc>
+#include <tidegate/kernels/detail/strided_rows.inc>
 #include <tidegate/kernels/simd/product.inc>
 #include <tidegate/kernels/simd/elementwise.inc>
+#include <tidegate/kernels/simd/strided.inc>
 #include <tidegate/kernels/simd/matmul.inc>
+#include <tidegate/kernels/simd/rowwise.inc>
+#include <tidegate/kernels/simd/additive_attention.inc>
+#include <tidegate/kernels/simd/attention.inc>
 #include <tidegate/kernels/simd/gru_layout.inc>
 #include <tidegate/kernels/simd/gru_forward.inc>
 #include <tidegate/kernels/simd/gru_backward.inc>
@@ -46,9 +51,8 @@ void execute_call(const Call& any) {
 
 Workspace workspace_of_call(const Call& any) {
   return std::visit(
-      [&](const auto& call) -> Workspace {
+      [](const auto& call) -> Workspace {
         if constexpr (requires { workspace(call); }) return workspace(call);
-        if constexpr (!requires { run(call); }) return eigen_kernels<float>().workspace(any);
         return {};
       },
       any);

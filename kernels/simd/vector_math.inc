@@ -69,6 +69,13 @@ TIDEGATE_MATH void copy_padded(const float* from, Index count, float* to) {
   for (Index i = 0; i < count; i += kLanes) store(load(from + i, count - i), to + i);
 }
 
+/// The first `count` lanes of x, and `rest` in the others.
+TIDEGATE_MATH Vector first_lanes(Vector x, Index count, Vector rest = hn::Zero(Floats())) {
+  return count >= kLanes ? x : hn::IfThenElse(hn::FirstN(Floats(), count), x, rest);
+}
+
+TIDEGATE_MATH float sum_of_lanes(Vector x) { return hn::GetLane(hn::SumOfLanes(Floats(), x)); }
+
 TIDEGATE_MATH Vector if_positive(Vector x, Vector positive, Vector otherwise) {
   return hn::IfThenElse(x > hn::Zero(Floats()), positive, otherwise);
 }
