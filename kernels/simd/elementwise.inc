@@ -28,13 +28,17 @@ inline void run(const UnaryBackward& call) {
   });
 }
 
-/// mask_factor for kLanes elements from `first`, `stride` apart.
-TIDEGATE_MATH Vector mask_factors(const MaskStream& stream, Index first, Index stride = 1) {
+/// Which are dropped of kLanes elements from `first`, `stride` apart.
+TIDEGATE_MATH auto dropped(const MaskStream& stream, Index first, Index stride) {
   const hn::RebindToSigned<Floats> ints;
   const WordVector counters = hn::Iota(Words(), 0) * hn::Set(Words(), stride) +
                               hn::Set(Words(), stream.start + static_cast<uint32_t>(first));
-  const auto dropped = hn::BitCast(ints, mask_draw(counters)) < hn::Set(ints, stream.threshold);
-  return hn::IfThenZeroElse(hn::RebindMask(Floats(), dropped), splat<Vector>(stream.kept));
+  return hn::RebindMask(Floats(), hn::BitCast(ints, mask_draw(counters)) < hn::Set(ints, stream.threshold));
+}
+
+/// mask_factor for kLanes consecutive elements.
+TIDEGATE_MATH Vector mask_factors(const MaskStream& stream, Index first) {
+  return hn::IfThenZeroElse(dropped(stream, first, 1), splat<Vector>(stream.kept));
 }
 
 inline void run(const Dropout& call) {

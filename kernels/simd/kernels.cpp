@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 #include <tidegate/kernels/detail/kernel_set.hpp>
@@ -31,7 +32,9 @@ namespace hn = hwy::HWY_NAMESPACE;
 #include <tidegate/kernels/simd/matmul.inc>
 #include <tidegate/kernels/simd/rowwise.inc>
 #include <tidegate/kernels/simd/additive_attention.inc>
-#include <tidegate/kernels/simd/attention.inc>
+#include <tidegate/kernels/simd/attention_layout.inc>
+#include <tidegate/kernels/simd/attention_forward.inc>
+#include <tidegate/kernels/simd/attention_backward.inc>
 #include <tidegate/kernels/simd/gru_layout.inc>
 #include <tidegate/kernels/simd/gru_forward.inc>
 #include <tidegate/kernels/simd/gru_backward.inc>

@@ -117,9 +117,34 @@ struct Right {
 TIDEGATE_MATH Right as_right(ConstRows rows) { return {rows.data, rows.stride, 0}; }
 TIDEGATE_MATH Right packed_right(const float* panels, Index depth) { return {panels, 0, depth}; }
 
+/// Rows that will be wanted soon. A product asks the cache for a few before each tile, so that they arrive
+/// while it computes; asked for all at once, they would stall it.
+class Lookahead {
+ public:
+  explicit Lookahead(Index width) : width_(width) {}
+
+  void add(ConstRows rows, Index count) { arrays_[added_++] = {rows, count}; }
+
+  TIDEGATE_MATH void advance() {
+    if (array_ == added_) return;
+    const auto [rows, count] = arrays_[array_];
+    const Index end = std::min(row_ + kTileRows, count);
+    for (Index row = row_; row < end; ++row) {
+      for (Index i = 0; i < width_; i += kLine) __builtin_prefetch(rows[row] + i, 0, 2);
+    }
+    row_ = end < count ? end : 0;
+    if (row_ == 0) ++array_;
+  }
+
+ private:
+  std::array<std::pair<ConstRows, Index>, 8> arrays_;
+  Index width_, added_ = 0, array_ = 0, row_ = 0;
+};
+
 /// One panel's share of a product, for any number of rows.
-inline void multiply_panel(Index rows, Index vectors, const Tile& whole) {
+inline void multiply_panel(Index rows, Index vectors, const Tile& whole, Lookahead* ahead = nullptr) {
   for (Pieces part{rows, kTileRows}; part; ++part) {
+    if (ahead != nullptr) ahead->advance();
     multiply_tile(part.size, vectors,
                   {whole.depth, whole.left.from(part.first, 0), whole.right, whole.start.from(part.first, 0),
                    whole.out.from(part.first, 0)});
@@ -128,12 +153,12 @@ inline void multiply_panel(Index rows, Index vectors, const Tile& whole) {
 
 /// out[rows, width] = start + left[rows, depth] * right[depth, width], with width rounded up to whole
 /// vectors.
-inline void multiply(Index rows, Index depth, Index width, Left left, Right right, ConstRows start,
-                     Rows out) {
+inline void multiply(Index rows, Index depth, Index width, Left left, Right right, ConstRows start, Rows out,
+                     Lookahead* ahead = nullptr) {
   for (Pieces vectors{ceil_div(width, kLanes), kTileVectors}; vectors; ++vectors) {
     const Index column = vectors.first * kLanes;
     multiply_panel(rows, vectors.size,
-                   {depth, left, right.panel(vectors), start.from(0, column), out.from(0, column)});
+                   {depth, left, right.panel(vectors), start.from(0, column), out.from(0, column)}, ahead);
   }
 }
 

@@ -85,14 +85,35 @@ TIDEGATE_MATH WordVector shift_right(WordVector bits) {
   return hn::ShiftRight<kBits>(bits);
 }
 
-/// Passes NaN through.
-TIDEGATE_MATH Vector clamp(Vector x, float low, float high) {
-  const Vector lowest = splat<Vector>(low), highest = splat<Vector>(high);
+// These pass NaN through: x86 returns the second operand when either is NaN.
 #if HWY_ARCH_X86
-  return hn::Max(lowest, hn::Min(highest, x));  // x86 returns the second operand when either is NaN
+TIDEGATE_MATH Vector at_least(Vector x, Vector low) { return hn::Max(low, x); }
+TIDEGATE_MATH Vector at_most(Vector x, Vector high) { return hn::Min(high, x); }
 #else
-  return hn::IfThenElse(x < lowest, lowest, hn::IfThenElse(x > highest, highest, x));
+TIDEGATE_MATH Vector at_least(Vector x, Vector low) { return hn::IfThenElse(x < low, low, x); }
+TIDEGATE_MATH Vector at_most(Vector x, Vector high) { return hn::IfThenElse(x > high, high, x); }
 #endif
+
+TIDEGATE_MATH Vector clamp(Vector x, float low, float high) {
+  return at_least(at_most(x, splat<Vector>(high)), splat<Vector>(low));
+}
+
+/// Adding this rounds to an integer, and leaves it in the low bits with the exponent's bias added.
+inline constexpr double kRounder = 12582912.0 + 127;
+
+/// 2 to the integer that a sum with kRounder holds.
+TIDEGATE_MATH Vector power_of_two(Vector rounded) {
+  return hn::BitCast(Floats(), hn::ShiftLeft<23>(hn::BitCast(Words(), rounded)));
+}
+
+/// A minimax fit of (2^f - 1) / f on [-0.5, 0.5]; the relative error of 2^f - 1 is under 5e-7.
+TIDEGATE_MATH Vector exp2_series(Vector f) {
+  Vector series = splat<Vector>(0.0013333538);
+  series = hn::MulAdd(series, f, splat<Vector>(0.0096662454));
+  series = hn::MulAdd(series, f, splat<Vector>(0.0555050021));
+  series = hn::MulAdd(series, f, splat<Vector>(0.2402235134));
+  series = hn::MulAdd(series, f, splat<Vector>(0.6931471435));
+  return series;
 }
 
 /// exp(factor * x) = power * (1 + excess), where power is a power of two.
@@ -103,18 +124,17 @@ struct SplitExp {
 /// The caller keeps factor * x within ±87. Highway's Exp takes twice the operations, and gates are a tenth of
 /// a GRU's time.
 TIDEGATE_MATH SplitExp split_exp(Vector x, double factor) {
-  const Vector to_base_2 = splat<Vector>(factor * 1.4426950408889634);
-  // Adding this rounds to an integer, and leaves it in the low bits with the exponent's bias added.
-  const Vector rounder = splat<Vector>(12582912.0 + 127);
+  const Vector to_base_2 = splat<Vector>(factor * std::numbers::log2e), rounder = splat<Vector>(kRounder);
   const Vector rounded = hn::MulAdd(x, to_base_2, rounder);
   const Vector f = hn::MulAdd(x, to_base_2, rounder - rounded);
-  // A minimax fit of (2^f - 1) / f on [-0.5, 0.5]; the relative error of 2^f - 1 is under 5e-7.
-  Vector series = splat<Vector>(0.0013333538);
-  series = hn::MulAdd(series, f, splat<Vector>(0.0096662454));
-  series = hn::MulAdd(series, f, splat<Vector>(0.0555050021));
-  series = hn::MulAdd(series, f, splat<Vector>(0.2402235134));
-  series = hn::MulAdd(series, f, splat<Vector>(0.6931471435));
-  return {hn::BitCast(Floats(), hn::ShiftLeft<23>(hn::BitCast(Words(), rounded))), series * f};
+  return {power_of_two(rounded), exp2_series(f) * f};
+}
+
+/// 2^x, for the weights of a softmax. Exactly zero below -126.5.
+TIDEGATE_MATH Vector exp2_of_nonpositive(Vector x) {
+  const Vector rounder = splat<Vector>(kRounder), bounded = at_least(x, splat<Vector>(-127));
+  const Vector rounded = bounded + rounder, f = bounded - (rounded - rounder);
+  return power_of_two(rounded) * hn::MulAdd(exp2_series(f), f, splat<Vector>(1));
 }
 
 /// Exactly zero below -88 and infinite above 88.4, where the power's exponent field is 0 and 255.
