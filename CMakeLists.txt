@@ -10,6 +10,7 @@ option(TIDEGATE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 include(GNUInstallDirs)
 include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
+include(cmake/cuda.cmake)
 
 # Headers sit beside their sources; links give them their installed spelling, <tidegate/core/tensor.hpp>.
 set(TIDEGATE_LIBRARY_FOLDERS kernels core layers optim datasets models)
