@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 
 void write_bytes(const fs::path& to, const FileContents& file, bool sync) {
   std::FILE* stream = std::fopen(to.c_str(), "wb");
-  bool written = stream != nullptr && std::fwrite(file.bytes.data(), 1, file.bytes.size(), stream) == file.bytes.size() &&
+  bool written = stream != nullptr &&
+                 std::fwrite(file.bytes.data(), 1, file.bytes.size(), stream) == file.bytes.size() &&
                  std::fflush(stream) == 0 && (!sync || fsync(fileno(stream)) == 0);
   const int error = errno;
   if (stream != nullptr) written &= std::fclose(stream) == 0;

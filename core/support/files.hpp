@@ -14,8 +14,8 @@ struct FileContents {
   std::string bytes;
 };
 
-/// Writes every file under a temporary name before it renames any, so that a failure or a crash leaves no file
-/// cut short and, but for the renames themselves, no mix of old and new. Throws std::system_error.
+/// Writes every file under a temporary name before it renames any, so that a failure or a crash leaves no
+/// file cut short and, but for the renames themselves, no mix of old and new. Throws std::system_error.
 void write_files(const std::vector<FileContents>& files);
 
 inline void write_file(std::filesystem::path path, std::string bytes) {

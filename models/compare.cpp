@@ -1,0 +1,97 @@
+#include <tidegate/models/compare.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include <tidegate/core/support/error.hpp>
+#include <tidegate/core/support/stopwatch.hpp>
+#include <tidegate/models/settings/declarations.hpp>
+#include <tidegate/models/settings/defaults.hpp>
+
+namespace tidegate {
+namespace {
+
+struct Run {
+  double mae, rmse, validation_mae, seconds;
+};
+
+Contender summarize(std::string name, const Model& model, const std::vector<Run>& runs) {
+  const double count = static_cast<double>(runs.size());
+  Contender row{.name = std::move(name), .runs = static_cast<int>(runs.size())};
+  for (const Parameters::Entry& entry : model.parameters().entries()) row.parameters += entry.tensor.count();
+  for (const Run& run : runs) {
+    row.mae += run.mae / count;
+    row.rmse += run.rmse / count;
+    row.validation_mae += run.validation_mae / count;
+    row.seconds += run.seconds / count;
+  }
+  double squares = 0;
+  for (const Run& run : runs) squares += std::pow(run.mae - row.mae, 2);
+  row.mae_spread = count > 1 ? std::sqrt(squares / (count - 1)) : NAN;
+  return row;
+}
+
+}  // namespace
+
+Variant parse_variant(const std::string& text, const Settings& base) {
+  Variant variant{text, base};
+  std::istringstream parts(text);
+  std::string part;
+  std::getline(parts, part, ':');
+  assign(variant.settings, {"model.name", {part}});
+  while (std::getline(parts, part, ':')) {
+    const Assignment assignment = parse_assignment(part);
+    const Setting setting = find_setting(variant.settings, assignment.key);
+    if (setting.shapes_the_task()) {
+      throw InputError(fmt::format("'{}': every model of a comparison shares {}. Give it once, with --set.",
+                                   text, setting.key));
+    }
+    setting.write(assignment.values);
+  }
+  return variant;
+}
+
+Comparison compare(Table table, const Settings& base, const std::vector<Variant>& variants, int seeds,
+                   const FitObserver& observer) {
+  const Tables tables = prepare_tables(std::move(table), base);
+  const Dataset& data = *tables.data;
+  const kernels::BackendPtr cpu = cpu_backend(base);
+  const Windows windows = make_windows(data, 1, base.horizon);
+  if (windows.test.empty()) throw InputError("A comparison needs a test part. Change --split.");
+  for (const Variant& variant : variants)
+    make_windows(data, resolve_settings(variant.settings, data).lookback, base.horizon);
+
+  const Baselines baselines(base, tables, cpu);
+  Comparison comparison{{}, windows.test.size(), seeds, data.schema.target_count() > 1, data.notes};
+  std::vector<Contender>& rows = comparison.contenders;
+  const auto run_of = [&](const Model& model, double seconds) {
+    const Errors test = score(model, tables, windows.test, baselines.season, cpu);
+    const Errors validation = score(model, tables, windows.validation, baselines.season, cpu);
+    return comparison.scaled
+               ? Run{test.scaled_mae, std::sqrt(test.scaled_mse), validation.scaled_mae, seconds}
+               : Run{test.mae, test.rmse, validation.mae, seconds};
+  };
+  for (const Variant& variant : variants) {
+    // The baselines are always there.
+    if (std::ranges::count(baselines.entries, variant.name, &Baselines::Entry::name) > 0) continue;
+    Settings settings = variant.settings;
+    std::vector<Run> runs;
+    for (int seed = 0; seed < seeds; ++seed, settings.train.seed = (settings.train.seed + 1U) % (1U << 31)) {
+      const Stopwatch stopwatch;
+      const Trained trained = fit_model(settings, tables, observer);
+      runs.push_back(run_of(trained.model, stopwatch.seconds()));
+      if (const std::string ending = describe_ending(trained); !ending.empty()) {
+        comparison.notes.push_back(fmt::format("{}, seed {}: {}", variant.name, settings.train.seed, ending));
+      }
+      if (seed + 1 == seeds) rows.push_back(summarize(variant.name, trained.model, runs));
+    }
+  }
+  for (const Baselines::Entry& baseline : baselines.entries) {
+    rows.push_back(summarize(baseline.name, baseline.model, {run_of(baseline.model, baseline.seconds)}));
+  }
+  return comparison;
+}
+
+}  // namespace tidegate

@@ -1,0 +1,120 @@
+#include <tidegate/models/ridge/ridge.hpp>
+
+#include <algorithm>
+#include <numbers>
+
+#include <tidegate/core/ops.hpp>
+
+namespace tidegate {
+namespace {
+
+/// Smooth indicators of the hour of the week and so on, as exp(linear(sines and cosines)). The waves alone
+/// could not tell a linear model of two rush hours, or of a weekend.
+struct Bumps {
+  /// `count` bumps around the cycle whose sine is calendar column `column`.
+  struct Cycle {
+    Index column, count;
+    /// How far the logarithm of a bump has fallen at the centre of the next.
+    double fall;
+  };
+
+  void add_grid(const std::vector<Cycle>& cycles) {
+    Index count = 1;
+    for (const Cycle& cycle : cycles) count *= cycle.count;
+    for (Index bump = 0; bump < count; ++bump) {
+      weights.resize(weights.size() + columns);
+      float* row = &weights[weights.size() - columns];
+      // Rare bumps are taller, so that one penalty suits them all.
+      double bias = 0.5 * std::log(0.1 * count);
+      Index rest = bump;
+      for (const Cycle& cycle : cycles) {
+        const double spacing = 2 * std::numbers::pi / cycle.count,
+                     sharpness = cycle.fall / (1 - std::cos(spacing));
+        row[cycle.column] = sharpness * std::sin(rest % cycle.count * spacing);
+        row[cycle.column + 1] = sharpness * std::cos(rest % cycle.count * spacing);
+        bias -= sharpness;
+        rest /= cycle.count;
+      }
+      biases.push_back(bias);
+    }
+  }
+
+  Index columns;
+  std::vector<float> weights, biases;
+};
+
+Bumps calendar_bumps(const Schema& schema, const Columns& columns) {
+  const auto cycle = [&](const char* sine, Index count, double fall) {
+    const auto found = std::ranges::find(schema.columns.begin() + columns.first_calendar,
+                                         schema.columns.end(), sine, &InputColumn::name);
+    return Bumps::Cycle{found - schema.columns.begin() - columns.first_calendar, count, fall};
+  };
+  const auto day = cycle("day_sin", 24, 1), week = cycle("week_sin", 7, 4), year = cycle("year_sin", 12, 1);
+  Bumps bumps{columns.calendar};
+  for (const std::vector<Bumps::Cycle>& grid : {std::vector{day}, {week}, {year}, {day, week}}) {
+    if (std::ranges::all_of(grid, [&](const auto& used) { return used.column < columns.calendar; }))
+      bumps.add_grid(grid);
+  }
+  return bumps;
+}
+
+Tensor identity(Index size) {
+  std::vector<float> values(size * size);
+  for (Index i = 0; i < size; ++i) values[i * size + i] = 1;
+  return constant({size, size}, std::move(values));
+}
+
+}  // namespace
+
+Ridge::Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index horizon) : columns_(schema) {
+  const Bumps bumps = calendar_bumps(schema, columns_);
+  const Index bump_count = std::ssize(bumps.biases);
+  if (bump_count > 0) {
+    bump_weight_ = constant({bump_count, bumps.columns}, bumps.weights);
+    bump_bias_ = constant({bump_count}, bumps.biases);
+  }
+  Index others = (columns_.first_category - 1) * std::min(lookback, kRecentSteps);
+  for (Index i = columns_.first_category; i < columns_.first_calendar; ++i) {
+    others += one_hot_tables_.emplace_back(identity(schema.columns[i].slots())).size(0);
+  }
+  layout_ = {lookback, lookback + 1 + bump_count, lookback + 1 + bump_count + others};
+  for (Index target = 0; target < columns_.targets; ++target) {
+    weights_.push_back(
+        parameters.add("ridge." + std::to_string(target) + ".weight", full({horizon, layout_.all}, 0)));
+  }
+}
+
+Tensor last_value(const Tensor& history, Index target) { return slice(select(history, 1, -1), 1, target, 1); }
+
+Tensor Ridge::features(const Tensor& history, Index target) const {
+  const Index batch = history.size(0), lookback = history.size(1), recent = std::min(lookback, kRecentSteps);
+  const Tensor last = last_value(history, target), newest = select(history, 1, -1);
+  // The last lag less itself is zero, so its place holds the constant.
+  std::vector<float> one_at_the_end(lookback);
+  one_at_the_end.back() = 1;
+  std::vector<Tensor> parts{select(history, 2, target) - last + constant({lookback}, one_at_the_end), last};
+  if (bump_weight_) {
+    parts.push_back(
+        exp(linear(slice(newest, 1, columns_.first_calendar, columns_.calendar), bump_weight_, bump_bias_)));
+  }
+  for (const auto& [first, end] :
+       {std::pair<Index, Index>{0, target}, {target + 1, columns_.first_category}}) {
+    if (first < end)
+      parts.push_back(reshape(slice(slice(history, 1, -recent, recent), 2, first, end - first), {batch, -1}));
+  }
+  for (Index i = 0; i < columns_.categories; ++i) {
+    parts.push_back(embedding(select(newest, 1, columns_.first_category + i), one_hot_tables_[i]));
+  }
+  return concatenate(parts, 1);
+}
+
+Tensor Ridge::operator()(const Tensor& history) const {
+  std::vector<Tensor> forecasts;
+  for (Index target = 0; target < columns_.targets; ++target) {
+    const Tensor forecast = linear(features(history, target), weights_[target]) + last_value(history, target);
+    forecasts.push_back(reshape(forecast, {history.size(0), -1, 1}));
+  }
+  return concatenate(forecasts, 2);
+}
+
+}  // namespace tidegate

@@ -1,0 +1,90 @@
+#include <tidegate/models/settings/declarations.hpp>
+
+#include <tidegate/models/zoo/zoo.hpp>
+
+namespace tidegate {
+
+std::vector<Setting> declare(Settings& s) {
+  using Range = Setting::Range;
+  constexpr bool kOrAuto = true;
+  constexpr Range kShare{0, 0.95}, kWidth{1, 4096, kOrAuto}, kSteps{1, 1e6, kOrAuto}, kEpochs{0, 1e6},
+      kLayers{1, 16};
+  ModelSettings& m = s.model;
+  TrainSettings& t = s.train;
+  std::vector<std::string> presets = preset_names();
+  presets.emplace_back("none");
+
+  // clang-format off
+  return {
+    {"preset", "preset", &s.preset, "A complete, literal recipe, in place of tidegate's own defaults", {}, presets},
+
+    {"data.target", "target", &s.data.targets, "The columns to forecast, or 'all'"},
+    {"data.features", "features", &s.data.features, "Past-only inputs, or 'none'; by default every usable column"},
+    {"data.categorical", "categorical", &s.data.categorical, "Inputs that are categories"},
+    {"data.limits", "limits", &s.data.limits, "Physical limits, as COLUMN=LOW:HIGH; either side is optional"},
+    {"data.split", "split", &s.data.split, "Training, validation and test parts: fractions or row counts", {0, 2e9}},
+    {"data.scaler", "", &s.data.scaler, "How numbers are scaled", {}, {"standard", "minmax", "robust"}},
+    {"data.calendar", "", &s.data.calendar, "Whether the hour, weekday and time of year are inputs"},
+    {"data.season", "", &s.season, "The main season, in steps", kSteps},
+    {"data.time", "time", &s.read.time, "The time columns, or 'none' for row order"},
+    {"data.time_format", "time-format", &s.read.time_format, "day-first, month-first, year-first or a strptime pattern"},
+    {"data.decimal", "decimal", &s.read.decimal, "'point' or 'comma', where the numbers do not tell"},
+    {"data.encoding", "encoding", &s.read.encoding, "The file's text encoding"},
+    {"data.missing", "missing", &s.read.missing, "Further values that mean 'missing'; 'none' keeps a seeming sentinel"},
+
+    {"forecast.horizon", "horizon", &s.horizon, "Steps to forecast", {1, 1e4}},
+    {"forecast.lookback", "lookback", &s.lookback, "Steps of history in a window", kSteps},
+    {"forecast.strategy", "", &s.strategy, "All steps at once, or a one-step model rolled forward", {},
+     {"direct", "recursive"}},
+    {"forecast.floor_at_zero", "", &s.floor_at_zero, "Whether a target that has not been negative is kept from it"},
+
+    {"model.name", "model", &m.name, "The architecture", {}, model_names()},
+    {"model.hidden", "", &m.hidden, "Width of a recurrent state", kWidth},
+    {"model.layers", "", &m.layers, "Recurrent layers", kLayers},
+    {"model.dropout", "", &m.dropout, "Dropout between layers and in the head", kShare},
+    {"model.recurrent_dropout", "", &m.recurrent_dropout, "Dropout on the state that enters a GRU's products", kShare},
+    {"model.readout", "", &m.readout, "How a GRU's states become one summary", {},
+     {"final", "last_position", "mean", "attention"}},
+    {"model.head", "", &m.head, "One linear layer, or a hidden layer before it", {}, {"linear", "mlp"}},
+    {"model.head_width", "", &m.head_width, "Width of the head's hidden layer", kWidth},
+    {"model.segment", "", &m.segment, "Steps of the window that the network reads as one", kSteps},
+    {"model.attention", "", &m.attention, "attention_gru: how states are scored", {}, {"additive", "dot"}},
+    {"model.downsample", "", &m.downsample, "attention_gru: halve the states by a strided convolution"},
+    {"model.width", "", &m.width, "transformer_bigru: the encoder's width; cnn_bigru: channels", kWidth},
+    {"model.heads", "", &m.heads, "transformer_bigru: attention heads", {1, 64}},
+    {"model.encoder_layers", "", &m.encoder_layers, "transformer_bigru: encoder layers", kLayers},
+    {"model.conv_layers", "", &m.conv_layers, "cnn_bigru: convolutions", kLayers},
+    {"model.kernel", "", &m.kernel, "cnn_bigru: steps that a convolution spans", {1, 99}},
+    {"model.anchor", "", &m.anchor, "The level that a window is relative to: its last value, or its mean and spread", {},
+     {"last", "mean", "none"}},
+    {"model.ridge", "", &m.ridge, "Whether the network learns only what a ridge regression misses"},
+
+    {"train.loss", "", &t.loss, "'mixed' is 0.7 MAE + 0.3 pinball", {}, {"mae", "mse", "huber", "pinball", "mixed"}},
+    {"train.huber_delta", "", &t.huber_delta, "Where Huber's loss turns linear, in scaled units", {1e-6, 1e6}},
+    {"train.quantile", "", &t.quantile, "The quantile of the pinball loss", {0.001, 0.999}},
+    {"train.optimizer", "", &t.optimizer, "Each as in PyTorch", {}, {"adamw", "adam", "sgd"}},
+    {"train.learning_rate", "", &t.learning_rate, "The full learning rate", {1e-12, 1e12}},
+    {"train.momentum", "", &t.momentum, "SGD's momentum, or Adam's first beta", {0, 0.999}},
+    {"train.weight_decay", "", &t.weight_decay, "Decoupled for AdamW, else added to the gradient", {0, 100}},
+    {"train.clip_norm", "", &t.clip_norm, "The largest norm of the whole gradient; 0 for no limit", {0, 1e12}},
+    {"train.batch_size", "batch-size", &t.batch_size, "Windows in a step", {1, 65536}},
+    {"train.epochs", "epochs", &t.epochs, "The most epochs", {0, 1e6, kOrAuto}},
+    {"train.patience", "", &t.patience, "Epochs without a gain before stopping; 0 for never", {0, 1e6, kOrAuto}},
+    {"train.monitor", "", &t.monitor, "The validation error that picks the best epoch", {}, {"loss", "mae", "mse"}},
+    {"train.warmup_epochs", "", &t.warmup_epochs, "Epochs over which the rate climbs", kEpochs},
+    {"train.cosine", "", &t.cosine, "Whether the rate falls along half a cosine"},
+    {"train.plateau_patience", "", &t.plateau_patience, "Epochs without a gain before the rate is cut; 0 for never",
+     kEpochs},
+    {"train.plateau_factor", "", &t.plateau_factor, "What the rate is multiplied by on a plateau", {0.001, 1}},
+    {"train.min_learning_rate", "", &t.min_learning_rate, "The floor of the schedules", {0, 1e12}},
+    {"train.stride", "", &t.stride, "Train on every n-th window", {1, 1e6}},
+    {"train.epoch_windows", "", &t.epoch_windows, "The most windows drawn for one epoch; 0 for all", {0, 2e9}},
+    {"train.seed", "seed", &t.seed, "Decides first weights, order and dropout", {0, 2147483647}},
+
+    {"compute.device", "device", &s.device, "Where to train", {}, {"auto", "cpu", "cuda"}},
+    {"compute.threads", "threads", &s.threads, "CPU threads", {1, 1024, kOrAuto}},
+  };
+  // clang-format on
+}
+
+}  // namespace tidegate

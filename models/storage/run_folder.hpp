@@ -1,0 +1,21 @@
+#pragma once
+
+#include <tidegate/models/fit.hpp>
+
+namespace tidegate {
+
+inline constexpr const char* kModelFile = "model.safetensors";
+
+/// Whether the folder has any file that a run would replace.
+bool holds_run(const std::filesystem::path& folder);
+
+/// Throws InputError if a run could not be written there, or would replace files and `force` is not given.
+/// It changes nothing, so call it before the work starts.
+void check_run_folder(const std::filesystem::path& folder, bool force);
+
+/// Writes the model, config.yaml, metrics.json and forecast.csv.
+void write_run(const std::filesystem::path& folder, const FitResult& result);
+
+std::string metrics_json(const FitResult& result);
+
+}  // namespace tidegate

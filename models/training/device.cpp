@@ -1,0 +1,82 @@
+#include <tidegate/models/training/device.hpp>
+
+#include <fmt/format.h>
+
+#include <tidegate/core/support/error.hpp>
+#include <tidegate/kernels/cuda.hpp>
+#include <tidegate/models/training/trainer.hpp>
+
+namespace tidegate {
+namespace {
+
+/// Wide enough for rounding to tip a few ReLUs over their kink; a faulty kernel is off by far more.
+bool is_close(const std::vector<double>& actual, const std::vector<double>& expected, double tolerance) {
+  double difference = 0, size = 0;
+  for (size_t i = 0; i < expected.size(); ++i) {
+    difference += std::pow(actual[i] - expected[i], 2);
+    size += expected[i] * expected[i];
+  }
+  return std::sqrt(difference) <= tolerance * std::sqrt(size) + 1e-6;
+}
+
+}  // namespace
+
+kernels::BackendPtr cpu_backend(const Settings& settings) {
+  try {
+    return kernels::cpu_backend({}, settings.threads == kAuto ? 0 : settings.threads);
+  } catch (const std::invalid_argument& error) {
+    throw InputError(error.what());
+  }
+}
+
+kernels::BackendPtr forecasting_backend(const Settings& settings) {
+  try {
+    return settings.device == "cuda" ? kernels::cuda_backend() : cpu_backend(settings);
+  } catch (const kernels::DeviceUnavailable& error) {
+    throw InputError(fmt::format("--device cuda: {} Use --device cpu.", error.what()));
+  }
+}
+
+kernels::BackendPtr training_backend(const Model& model, const Tables& tables,
+                                     std::span<const int32_t> origins, std::vector<std::string>& notes) {
+  if (model.settings().device != "auto") return forecasting_backend(model.settings());
+  kernels::BackendPtr cpu = cpu_backend(model.settings());
+  try {
+    kernels::BackendPtr gpu = kernels::cuda_backend();
+    const std::string differs = first_disagreement(model, tables, origins, cpu, gpu);
+    if (differs.empty()) return gpu;
+    notes.push_back(fmt::format(
+        "The GPU and the CPU disagree on {} of the first batch, so training goes on on the CPU.", differs));
+  } catch (const kernels::DeviceUnavailable&) {
+    return cpu;
+  } catch (const std::runtime_error& error) {
+    notes.push_back(
+        fmt::format("The GPU failed on the first batch, so training goes on on the CPU: {}", error.what()));
+  }
+  return cpu;
+}
+
+std::string first_disagreement(const Model& model, const Tables& tables, std::span<const int32_t> origins,
+                               const kernels::BackendPtr& trusted, const kernels::BackendPtr& checked) {
+  // A head that starts at zero would hide every gradient below it.
+  Settings settings = model.settings();
+  settings.model.ridge = false;
+  const Model probe(settings, model.schema());
+  const Batches batches(tables, probe, settings.train.batch_size, origins.size());
+  const Loss loss = training_loss(probe, batches);
+  const auto run_on = [&](const kernels::BackendPtr& backend) {
+    Program program(place(probe.parameters().trainable(), backend),
+                    {{loss.total}, {{loss.total, full({}, 1)}}, true});
+    batches.start(program, origins);
+    program.run();
+    return program;
+  };
+  const Program expected = run_on(trusted), actual = run_on(checked);
+  if (!is_close(actual.values(loss.total), expected.values(loss.total), 1e-3)) return "the loss";
+  for (const auto& [name, tensor] : probe.parameters().entries()) {
+    if (!is_close(actual.gradient(tensor), expected.gradient(tensor), 1e-2)) return "the gradient of " + name;
+  }
+  return "";
+}
+
+}  // namespace tidegate

@@ -1,0 +1,180 @@
+#include <tidegate/models/training/trainer.hpp>
+
+#include <tidegate/core/support/stopwatch.hpp>
+#include <tidegate/optim/schedule.hpp>
+
+namespace tidegate {
+namespace {
+
+using End = TrainingLog::End;
+
+Loss named_loss(const std::string& name, const TrainSettings& train, const Tensor& forecast,
+                const Batches& batches) {
+  const Tensor actual = batches.labels(forecast.size(1)), weights = batches.weights(forecast.size(1));
+  if (name == "mse") return mse_loss(forecast, actual, weights);
+  if (name == "huber") return huber_loss(forecast, actual, train.huber_delta, weights);
+  if (name == "pinball") return pinball_loss(forecast, actual, train.quantile, weights);
+  if (name == "mixed") return mixed_loss(forecast, actual, {.quantile = train.quantile}, weights);
+  return mae_loss(forecast, actual, weights);
+}
+
+/// The monitored error of the current weights, over the whole horizon.
+class Validation {
+ public:
+  Validation(const Model& model, const Tables& tables, const std::vector<int32_t>& origins,
+             const WeightsPtr& weights)
+      : origins_(origins),
+        batches_(tables, model, inference_batch(weights->backend()), origins.size()),
+        loss_(monitored_loss(model, batches_)),
+        program_(weights, {.outputs = {loss_.total, loss_.weight}}) {}
+
+  double error() {
+    double total = 0, weight = 0;
+    for (Index runs = batches_.start(program_, origins_); runs > 0; --runs) {
+      program_.run();
+      total += program_.values(loss_.total)[0];
+      weight += program_.values(loss_.weight)[0];
+    }
+    return total / weight;
+  }
+
+ private:
+  static Loss monitored_loss(const Model& model, const Batches& batches) {
+    const TrainSettings& train = model.settings().train;
+    return named_loss(train.monitor == "loss" ? train.loss : train.monitor, train,
+                      model.forecast(batches.window()).forecast, batches);
+  }
+
+  const std::vector<int32_t>& origins_;
+  Batches batches_;
+  Loss loss_;
+  Program program_;
+};
+
+std::vector<int32_t> every_nth(const std::vector<int32_t>& origins, int stride) {
+  std::vector<int32_t> kept;
+  for (size_t i = 0; i < origins.size(); i += stride) kept.push_back(origins[i]);
+  return kept;
+}
+
+/// Passes over the training windows, and the log of them.
+class Epochs {
+ public:
+  Epochs(const Model& model, const Tables& tables, const std::vector<int32_t>& origins,
+         const WeightsPtr& weights, const TrainingObserver& observer)
+      : settings_(model.settings().train),
+        observer_(observer),
+        origins_(every_nth(origins, settings_.stride)),
+        drawn_(settings_.epoch_windows > 0 ? std::min<size_t>(settings_.epoch_windows, origins_.size())
+                                           : origins_.size()),
+        batches_(tables, model, settings_.batch_size, drawn_),
+        step_(make_train_step(model, batches_, weights)),
+        random_(settings_.seed + 1ULL) {}
+
+  void run(double rate, int most_epochs) {
+    const Stopwatch stopwatch;
+    random_.shuffle(origins_);
+    step_.set_learning_rate(rate);
+    const Index runs = batches_.start(step_, std::span(origins_).first(drawn_));
+    for (Index done = 1; done <= runs && log.end != End::stopped; ++done, ++log.steps) {
+      step_.run();
+      if (observer_.after_step &&
+          !observer_.after_step(log.epochs.size() + 1, most_epochs, 1.0 * done / runs)) {
+        log.end = End::stopped;
+      }
+    }
+    const auto [loss, diverged] = step_.take_progress();
+    if (diverged > 0) log.end = End::diverged;
+    log.epochs.push_back({rate, loss, NAN});
+    log.step_seconds += stopwatch.seconds();
+  }
+
+  /// Returns whether training goes on.
+  bool report() {
+    log.seconds = since_start_.seconds();
+    if (observer_.after_epoch && !observer_.after_epoch(log) && log.end == End::last_epoch)
+      log.end = End::stopped;
+    return log.end == End::last_epoch;
+  }
+
+  TrainingLog log;
+
+ private:
+  const Stopwatch since_start_;
+  const TrainSettings& settings_;
+  const TrainingObserver& observer_;
+  std::vector<int32_t> origins_;
+  size_t drawn_;
+  Batches batches_;
+  TrainStep step_;
+  Random random_;
+};
+
+}  // namespace
+
+Loss training_loss(const Model& model, const Batches& batches) {
+  const TrainSettings& train = model.settings().train;
+  return named_loss(train.loss, train, model.one_pass(batches.window()).forecast, batches);
+}
+
+TrainStep make_train_step(const Model& model, const Batches& batches, const WeightsPtr& weights) {
+  const TrainSettings& train = model.settings().train;
+  const Optimizer optimizer = train.optimizer == "sgd"    ? Optimizer::sgd
+                              : train.optimizer == "adam" ? Optimizer::adam
+                                                          : Optimizer::adamw;
+  const UpdateRule rule{.optimizer = optimizer,
+                        .momentum = train.momentum,
+                        .weight_decay = train.weight_decay,
+                        .clip_norm = train.clip_norm};
+  return {
+      weights, training_loss(model, batches), {rule, train.learning_rate, static_cast<uint32_t>(train.seed)}};
+}
+
+TrainingLog train(const Model& model, const Tables& tables, const Windows& windows,
+                  const kernels::BackendPtr& backend, const TrainingObserver& observer) {
+  const TrainSettings& settings = model.settings().train;
+  const WeightsPtr weights = place(model.parameters().trainable(), backend);
+  Epochs epochs(model, tables, windows.train, weights, observer);
+  Validation validation(model, tables, windows.validation, weights);
+  EarlyStopping stopping(settings.patience);
+  LearningRateSchedule schedule(settings.learning_rate, settings.epochs,
+                                {settings.warmup_epochs, settings.cosine, settings.plateau_patience,
+                                 settings.plateau_factor, settings.min_learning_rate});
+  TrainingLog& log = epochs.log;
+  // The first weights compete too: with a ridge start they are a good forecast already.
+  log.best_loss = validation.error();
+  stopping.observe(log.best_loss);
+
+  for (int epoch = 1; epoch <= settings.epochs; ++epoch) {
+    epochs.run(schedule.rate(), settings.epochs);
+    const double error = log.epochs.back().validation_loss = validation.error();
+    schedule.end_epoch(error);
+    if (!std::isfinite(error)) log.end = End::diverged;
+    if (stopping.observe(error)) {
+      log.best_epoch = epoch;
+      log.best_loss = error;
+      weights->store();
+    }
+    if (log.end == End::last_epoch && stopping.should_stop()) log.end = End::no_gain;
+    if (!epochs.report()) break;
+  }
+  return log;
+}
+
+TrainingLog train_at_rates(const Model& model, const Tables& tables, const std::vector<int32_t>& origins,
+                           const std::vector<double>& rates, const kernels::BackendPtr& backend,
+                           const TrainingObserver& observer) {
+  const WeightsPtr weights = place(model.parameters().trainable(), backend);
+  Epochs epochs(model, tables, origins, weights, observer);
+  for (const double rate : rates) {
+    epochs.run(rate, std::ssize(rates));
+    if (epochs.log.end != End::diverged) {
+      weights->store();
+      ++epochs.log.best_epoch;
+    }
+    if (!epochs.report()) break;
+  }
+  return epochs.log;
+}
+
+}  // namespace tidegate
