@@ -33,19 +33,13 @@ bool is_too_coarse(const std::vector<Time>& times) {
 std::vector<TimePart> parts_after(TimePart part) {
   using enum TimePart;
   switch (part) {
-    case year:
-      return {month, day_of_year, quarter, week};
-    case month:
-      return {day};
+    case year: return {month, day_of_year, quarter, week};
+    case month: return {day};
     case day:
-    case day_of_year:
-      return {hour, clock};
-    case hour:
-      return {minute};
-    case minute:
-      return {second};
-    default:
-      return {};
+    case day_of_year: return {hour, clock};
+    case hour: return {minute};
+    case minute: return {second};
+    default: return {};
   }
 }
 

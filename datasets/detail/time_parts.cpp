@@ -69,30 +69,21 @@ std::optional<Stamp> parse_part(std::string_view cell, TimePart part) {
 
 std::optional<Time> moved_on(Time time, TimePart part, Time value) {
   switch (part) {
-    case TimePart::year:
-      return midnight({static_cast<int>(value)});
-    case TimePart::week:
-      return iso_week_start(date_of(time).year, value);
-    case TimePart::quarter:
-      return midnight_in_month(month_number(time) + 3 * (value - 1), 1);
-    case TimePart::month:
-      return midnight_in_month(month_number(time) + value - 1, 1);
+    case TimePart::year: return midnight({static_cast<int>(value)});
+    case TimePart::week: return iso_week_start(date_of(time).year, value);
+    case TimePart::quarter: return midnight_in_month(month_number(time) + 3 * (value - 1), 1);
+    case TimePart::month: return midnight_in_month(month_number(time) + value - 1, 1);
     case TimePart::day_of_year:
     case TimePart::day: {
       const Time moved = time + (value - 1) * kDay;
       const int months = part == TimePart::day ? 1 : 12;
       return month_number(moved) - month_number(time) < months ? std::optional(moved) : std::nullopt;
     }
-    case TimePart::clock:
-      return time + value;
-    case TimePart::hour:
-      return time + value * kHour;
-    case TimePart::minute:
-      return time + value * kMinute;
-    case TimePart::second:
-      return time + value * kSecond;
-    case TimePart::weekday:
-      break;
+    case TimePart::clock: return time + value;
+    case TimePart::hour: return time + value * kHour;
+    case TimePart::minute: return time + value * kMinute;
+    case TimePart::second: return time + value * kSecond;
+    case TimePart::weekday: break;
   }
   return time;
 }

@@ -1,0 +1,129 @@
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+
+#include <tidegate/core/support/error.hpp>
+#include <tidegate/kernels/cuda.hpp>
+#include <tidegate/models/settings/declarations.hpp>
+#include <tidegate/tools/commands.hpp>
+
+namespace tidegate::tools {
+namespace {
+
+constexpr int kBadInput = 2, kOtherFailure = 1;
+using Texts = std::vector<std::string>;
+
+/// An option that takes one value each time that it is given.
+CLI::Option* add_repeatable(CLI::App& app, const std::string& name,
+                            const std::function<void(const Texts&)>& take, const std::string& help) {
+  return app.add_option_function<Texts>(name, take, help)->allow_extra_args(false);
+}
+
+/// A flag for each setting that declares one and that `wanted` accepts.
+void add_setting_flags(CLI::App& app, std::vector<Assignment>& to, bool (*wanted)(const Setting&)) {
+  Settings defaults;
+  for (const Setting& setting : declare(defaults)) {
+    if (setting.flag.empty() || !wanted(setting)) continue;
+    const auto take = [&to, key = setting.key, is_list = setting.is_list()](const Texts& values) {
+      to.push_back({key, is_list ? values : Texts{values.back()}});
+    };
+    const std::string choices =
+        setting.choices.empty() ? "" : fmt::format(": {}", fmt::join(setting.choices, ", "));
+    add_repeatable(app, "--" + setting.flag, take, setting.help + choices)
+        ->option_text(setting.is_list()        ? "A,B"
+                      : setting.range.high > 0 ? "N"
+                                               : "NAME");
+  }
+}
+
+void add_task(CLI::App& app, Task& task) {
+  app.add_option("DATA", task.data, "A CSV file, or - for standard input")->required();
+  add_setting_flags(app, task.assignments, [](const Setting&) { return true; });
+  app.add_option("--config", task.config, "Settings as YAML; flags override them")->option_text("FILE");
+  const auto take = [&task](const Texts& texts) {
+    for (const std::string& text : texts) task.assignments.push_back(parse_assignment(text));
+  };
+  add_repeatable(app, "--set", take, "Any setting; `tidegate settings` lists them")->option_text("KEY=VALUE");
+  app.add_flag("--quiet", task.quiet, "Show no progress");
+}
+
+void add_fit(CLI::App& app, FitCommand& command) {
+  CLI::App& fit = *app.add_subcommand("fit", "Train a model, score it beside the baselines, and save it");
+  add_task(fit, command.task);
+  fit.add_option("--out", command.out, "The run folder; by default a new one under runs/")
+      ->option_text("DIR");
+  fit.add_flag("--force", command.force, "Replace a finished run");
+  fit.callback([&] { run(command); });
+}
+
+void add_predict(CLI::App& app, PredictCommand& command) {
+  CLI::App& predict = *app.add_subcommand("predict", "Forecast from the end of a file");
+  predict.add_option("MODEL", command.model, "A model file, or the run folder that holds it")->required();
+  predict.add_option("DATA", command.data, "A CSV file, or - for standard input")->required();
+  predict.add_option("--out", command.out, "Where to write the CSV; by default standard output")
+      ->option_text("FILE");
+  predict.add_option("--attention", command.attention, "Also write the attention weights as CSV")
+      ->option_text("FILE");
+  add_setting_flags(predict, command.assignments, [](const Setting& setting) {
+    const Texts flags{"time", "time-format", "decimal", "encoding", "missing", "device", "threads"};
+    return std::ranges::count(flags, setting.flag) > 0;
+  });
+  predict.callback([&] { run(command); });
+}
+
+void add_compare(CLI::App& app, CompareCommand& command) {
+  CLI::App& compare = *app.add_subcommand("compare", "Score several models and the baselines on one split");
+  add_task(compare, command.task);
+  add_repeatable(
+      compare, "--models", [&](const Texts& names) { command.models = names; },
+      "Models, each with any settings of its own, as in gru,bigru,bigru:readout=attention")
+      ->delimiter(',')
+      ->option_text("A,B");
+  compare.add_option("--seeds", command.seeds, "Runs of each model")
+      ->check(CLI::Range(1, 1000))
+      ->option_text("N");
+  compare.add_option("--out", command.out, "Also write the table as CSV")->option_text("FILE");
+  compare.callback([&] { run(command); });
+}
+
+int fail(const std::string& message, int status) {
+  fmt::print(stderr, "error: {}\n", message);
+  return status;
+}
+
+}  // namespace
+
+int run_command_line(std::vector<std::string> arguments) {
+  CLI::App app("Forecasts time series with neural networks.", "tidegate");
+  FitCommand fit;
+  PredictCommand predict;
+  CompareCommand compare;
+  try {
+    app.set_version_flag("--version", TIDEGATE_VERSION);
+    app.require_subcommand(0, 1);
+    add_fit(app, fit);
+    add_predict(app, predict);
+    add_compare(app, compare);
+    app.add_subcommand("settings", "List every setting with its default")->callback(list_settings);
+    std::ranges::reverse(arguments);
+    app.parse(arguments);
+    if (app.get_subcommands().empty()) return fail("Give a command.\n" + app.help(), kBadInput);
+    return std::fflush(stdout) == 0 ? 0 : fail("Cannot write to standard output.", kOtherFailure);
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
+  } catch (const CLI::ParseError& error) {
+    return fail(fmt::format("{}. See --help.", error.what()), kBadInput);
+  } catch (const InputError& error) {
+    return fail(error.what(), kBadInput);
+  } catch (const kernels::OutOfDeviceMemory&) {
+    return fail(
+        "The GPU is out of memory. Lower --batch-size, --lookback or model.hidden, or use --device cpu.",
+        kOtherFailure);
+  } catch (const std::bad_alloc&) {
+    return fail("Out of memory. Lower --batch-size, --lookback or model.hidden.", kOtherFailure);
+  } catch (const std::exception& error) {
+    return fail(error.what(), kOtherFailure);
+  }
+}
+
+}  // namespace tidegate::tools

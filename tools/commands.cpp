@@ -1,0 +1,108 @@
+#include <tidegate/tools/commands.hpp>
+
+#include <fmt/format.h>
+
+#include <tidegate/core/support/error.hpp>
+#include <tidegate/core/support/files.hpp>
+#include <tidegate/models/settings/declarations.hpp>
+#include <tidegate/models/storage/run_folder.hpp>
+#include <tidegate/tools/progress.hpp>
+#include <tidegate/tools/tables.hpp>
+
+namespace tidegate::tools {
+namespace {
+
+namespace fs = std::filesystem;
+
+Settings settings_of(const Task& task) {
+  std::vector<Assignment> assignments;
+  if (!task.config.empty()) assignments = parse_yaml_settings(read_file(task.config), task.config);
+  assignments.insert(assignments.end(), task.assignments.begin(), task.assignments.end());
+  const Settings settings = make_settings(assignments);
+  validate(settings);
+  return settings;
+}
+
+fs::path new_run_folder(const fs::path& data) {
+  const std::string stem = "runs/" + (data == "-" ? "input" : data.stem().string());
+  fs::path folder = stem;
+  for (int number = 2; fs::exists(folder); ++number) folder = fmt::format("{}-{}", stem, number);
+  return folder;
+}
+
+/// Refuses, before any work, an output that could not be written or that is one of the inputs.
+void check_output(const char* flag, const fs::path& file, const std::vector<fs::path>& inputs) {
+  if (file.empty()) return;
+  if (fs::is_directory(file) || !fs::is_directory(fs::absolute(file).parent_path())) {
+    throw InputError(fmt::format("{} {} is not a file in a folder that exists.", flag, file.string()));
+  }
+  for (std::error_code absent; const fs::path& input : inputs) {
+    if (fs::equivalent(file, input, absent)) {
+      throw InputError(
+          fmt::format("{} {} would replace an input. Choose another file.", flag, file.string()));
+    }
+  }
+}
+
+}  // namespace
+
+void run(const FitCommand& command) {
+  const Settings settings = settings_of(command.task);
+  const fs::path folder = command.out.empty() ? new_run_folder(command.task.data) : fs::path(command.out);
+  check_run_folder(folder, command.force);
+  Progress progress(command.task.quiet);
+  const FitResult result = fit(command.task.data, settings, progress.stoppable_observer());
+  progress.print_notes(result.notes);
+  // Another run may have taken the default folder in the meantime.
+  const fs::path written = command.out.empty() ? new_run_folder(command.task.data) : folder;
+  write_run(written, result);
+  fmt::print("{}\nSaved the model, its scores and a forecast in {}\n", score_table(result), written.string());
+}
+
+void run(const CompareCommand& command) {
+  const Settings settings = settings_of(command.task);
+  const std::vector<std::string> usual{"gru", "bigru", "attention_gru"};
+  std::vector<Variant> variants;
+  for (const std::string& text : command.models.empty() ? usual : command.models)
+    variants.push_back(parse_variant(text, settings));
+  check_output("--out", command.out, {command.task.data, command.task.config});
+  Progress progress(command.task.quiet);
+  const Comparison comparison = compare(read_table(command.task.data, settings.read), settings, variants,
+                                        command.seeds, progress.observer());
+  progress.print_notes(comparison.notes);
+  fmt::print("{}", comparison_table(comparison));
+  if (!command.out.empty()) write_file(command.out, comparison_csv(comparison));
+}
+
+void run(const PredictCommand& command) {
+  const Model model = Model::load(command.model);
+  const std::vector<fs::path> inputs{command.data, command.model, fs::path(command.model) / kModelFile};
+  check_output("--out", command.out, inputs);
+  check_output("--attention", command.attention, inputs);
+  Settings settings{.read = model.schema().read_options};
+  for (const Assignment& assignment : command.assignments) assign(settings, assignment);
+
+  const Forecast forecast =
+      predict(model, read_table(command.data, settings.read), forecasting_backend(settings));
+  if (!command.attention.empty() && forecast.attention.empty()) {
+    throw InputError(
+        fmt::format("--attention: this {} model has no attention. Fit attention_gru, transformer_bigru, "
+                    "seq2seq, or a GRU with readout=attention.",
+                    model.settings().model.name));
+  }
+  Progress(false).print_notes(forecast.notes);
+  if (!command.attention.empty()) write_file(command.attention, forecast.attention_csv());
+  command.out.empty() ? fmt::print("{}", forecast.to_csv()) : write_file(command.out, forecast.to_csv());
+}
+
+void list_settings() {
+  Settings defaults;
+  for (const Setting& setting : declare(defaults)) {
+    const std::string value = fmt::to_string(fmt::join(setting.read(), ","));
+    const bool has_default = !value.empty() && setting.key != "forecast.horizon";
+    fmt::print("{}{}{}\n    {}. Takes {}.\n", setting.key, has_default ? " = " + value : "",
+               setting.flag.empty() ? "" : "  (--" + setting.flag + ")", setting.help, setting.allowed());
+  }
+}
+
+}  // namespace tidegate::tools

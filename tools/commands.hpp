@@ -1,0 +1,42 @@
+#pragma once
+
+#include <tidegate/models/settings/settings.hpp>
+
+namespace tidegate::tools {
+
+/// What `fit` and `compare` have in common.
+struct Task {
+  std::string data, config;
+  /// From flags and --set, in the order given.
+  std::vector<Assignment> assignments;
+  bool quiet = false;
+};
+
+struct FitCommand {
+  Task task;
+  std::string out;
+  bool force = false;
+};
+
+struct CompareCommand {
+  Task task;
+  std::vector<std::string> models;
+  int seeds = 1;
+  std::string out;
+};
+
+struct PredictCommand {
+  std::string model, data, out, attention;
+  /// How to read this file, where that differs from the training data, and where to compute.
+  std::vector<Assignment> assignments;
+};
+
+void run(const FitCommand& command);
+void run(const CompareCommand& command);
+void run(const PredictCommand& command);
+void list_settings();
+
+/// Parses the arguments after the program's name, runs the command, and returns the exit status.
+int run_command_line(std::vector<std::string> arguments);
+
+}  // namespace tidegate::tools
