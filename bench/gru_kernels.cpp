@@ -1,0 +1,75 @@
+// Times one bidirectional GRU layer in every implementation that this build has.
+
+#include <tidegate/bench/gru/composed.hpp>
+#include <tidegate/bench/gru/layer_data.hpp>
+#include <tidegate/bench/gru/onednn.hpp>
+#include <tidegate/bench/support/replay.hpp>
+
+namespace tidegate::bench {
+namespace {
+
+constexpr auto kPeer = "oneDNN";
+
+enum class Form { fused, composed };
+
+Attempt prepare_layer(Form form, const Task& task, const kernels::BackendPtr& backend) {
+  const GruLayerData data(task);
+  const Tensor x = placeholder({data.batch, data.steps, data.inputs}, true);
+  const Tensor states =
+      form == Form::fused ? gru(x, data.directions).states : composed_gru(x, data.directions);
+  return replay({{{x, data.x}}, data.parameters, states, data.d_states}, task.pass, backend);
+}
+
+Contender on_cpu(const std::string& name, Form form, const std::string& backend) {
+  return {name, [=](const Task& task, int threads) {
+            return prepare_layer(form, task, kernels::cpu_backend(backend, threads));
+          }};
+}
+
+std::vector<Contender> contenders() {
+  const std::vector<std::string> backends = kernels::cpu_backend_names();
+  std::vector<Contender> list{on_cpu("composed", Form::composed, backends.front()),
+                              on_cpu("eigen", Form::fused, "eigen")};
+  for (const std::string& name : backends) {
+    if (name.starts_with("simd")) list.push_back(on_cpu(name, Form::fused, name));
+  }
+#ifdef TIDEGATE_HAS_ONEDNN
+  list.push_back({.name = kPeer, .prepare = prepare_onednn_gru, .also_on_one_thread = true});
+#endif
+  return list;
+}
+
+/// The multiply-adds of the three gates' products; the backward pass has two products for each.
+double flops(const Task& task) {
+  const double batch = task.sizes[0], steps = task.sizes[1], inputs = task.sizes[2], hidden = task.sizes[3];
+  const double forward = 2 * GruLayerData::kDirections * batch * steps * 3 * hidden * (inputs + hidden);
+  return task.pass == Pass::training ? 3 * forward : forward;
+}
+
+Contest gru_contest() {
+  return {.title = "One bidirectional GRU layer",
+          .axes = {"batch", "steps", "inputs", "width"},
+          .usual_sizes = {{64, 72, 4, 64},
+                          {64, 72, 128, 64},
+                          {64, 48, 224, 112},
+                          {64, 24, 1, 32},
+                          {1, 72, 128, 64},
+                          {256, 96, 256, 256}},
+          .awkward_sizes = {{3, 48, 5, 17},
+                            {37, 48, 5, 17},
+                            {3, 48, 200, 100},
+                            {37, 48, 200, 100},
+                            {3, 48, 7, 191},
+                            {37, 48, 7, 191}},
+          .flops = flops,
+          .oracle = on_cpu("float64", Form::fused, "eigen-f64"),
+          .contenders = contenders(),
+          .peer = kPeer};
+}
+
+}  // namespace
+}  // namespace tidegate::bench
+
+int main(int argc, char** argv) {
+  return tidegate::bench::run_contest(tidegate::bench::gru_contest(), argc, argv);
+}

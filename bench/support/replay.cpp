@@ -1,0 +1,44 @@
+#include <tidegate/bench/support/replay.hpp>
+
+#include <tidegate/core/program.hpp>
+
+namespace tidegate::bench {
+namespace {
+
+class TimedProgram : public Program {
+ public:
+  using Program::Program;
+
+  int threads() const { return static_cast<int>(slice_results().slices); }
+
+  /// A GPU may return before it is done, and a download waits for it.
+  void run_and_wait() {
+    run();
+    read_state();
+  }
+};
+
+}  // namespace
+
+Attempt replay(const Recording& recording, Pass pass, const kernels::BackendPtr& backend) {
+  const Tensor output = recording.output, output_gradient = placeholder(output.shape());
+  ProgramOptions options{.outputs = {output}};
+  std::vector<Tensor> differentiated;
+  if (pass == Pass::training) {
+    options.seeds = {{output, output_gradient}};
+    for (const Recording::Input& input : recording.inputs) differentiated.push_back(input.placeholder);
+    differentiated.insert(differentiated.end(), recording.parameters.begin(), recording.parameters.end());
+  }
+  const auto program = std::make_shared<TimedProgram>(place(recording.parameters, backend), options);
+  for (const auto& [tensor, values] : recording.inputs) program->write(tensor, values);
+  program->write(output_gradient, recording.output_gradient);
+
+  const auto results = [=] {
+    Results arrays{program->values(output)};
+    for (const Tensor& leaf : differentiated) arrays.push_back(program->gradient(leaf));
+    return arrays;
+  };
+  return {[=] { program->run_and_wait(); }, results, program->threads()};
+}
+
+}  // namespace tidegate::bench
