@@ -93,7 +93,7 @@ std::vector<Tensor> apply(Operation operation) {
 }
 
 void backward(const Tensor& scalar) {
-  scalar.item();
+  expect(std::ssize(scalar.values()) == 1, "backward", "a scalar", {scalar});
   Program program(place({}), {.seeds = {{scalar, full(scalar.shape(), 1)}}});
   program.run();
   for (const Tensor& leaf : Graph({scalar}, {}).leaves) {
