@@ -1,0 +1,2 @@
+tidegate_add_test(reference models.cpp recurrent_dropout_test.cpp reference_test.cpp)
+target_link_libraries(reference_tests PRIVATE test_cases nlohmann_json::nlohmann_json)
