@@ -1,0 +1,148 @@
+"""Times the presets' training step in tidegate and in PyTorch, in turns, and prints the ratios."""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+
+import torch
+from torch.utils.flop_counter import FlopCounterMode
+
+from torch_models import WORKLOADS, Workload
+
+Step = Callable[[], None]
+
+
+def pytorch_step(workload: Workload, compiled: bool) -> Step:
+    model = workload.model(workload.inputs, workload.horizon)
+    parameters = list(model.parameters())
+    optimizer = workload.optimizer(parameters, fused=True)
+    windows = torch.randn(workload.batch, workload.lookback, workload.inputs)
+    labels = torch.randn(workload.batch, workload.horizon)
+    if compiled:
+        model.compile()
+
+    def step() -> None:
+        workload.loss(model(windows), labels).backward()
+        if workload.clip_norm:
+            torch.nn.utils.clip_grad_norm_(parameters, workload.clip_norm)
+        optimizer.step()
+        optimizer.zero_grad()
+
+    return step
+
+
+def count_gflop(workload: Workload) -> float:
+    """The operations in one step's matrix products."""
+    step = pytorch_step(workload, compiled=False)
+    with FlopCounterMode(display=False) as counter:
+        step()
+    return float(counter.get_total_flops()) * 1e-9
+
+
+def median_ms(step: Step, seconds: float) -> float:
+    # The first steps compile, allocate and start threads.
+    step()
+    step()
+    stamps = [time.perf_counter()]
+    while len(stamps) < 4 or stamps[-1] - stamps[0] < seconds:
+        step()
+        stamps.append(time.perf_counter())
+    return 1e3 * statistics.median(end - start for start, end in pairwise(stamps))
+
+
+@dataclass
+class Timings:
+    """One workload's fastest round: tidegate's by thread count, and PyTorch's by how it was run."""
+
+    tidegate: dict[int, float] = field(default_factory=dict)
+    pytorch: dict[str, float] = field(default_factory=dict)
+
+
+class Comparison:
+    def __init__(self, program: Path, threads: int, seconds: float, modes: list[str]) -> None:
+        self.program, self.threads, self.seconds, self.modes = program, threads, seconds, modes
+        self.kernels = ""
+        self.peak_gflops = 0.0
+
+    def time_tidegate(self, name: str, threads: int) -> float:
+        command = [str(self.program), "--threads", str(threads), "--seconds", str(self.seconds), name]
+        finished = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+        if finished.returncode != 0:
+            sys.exit(f"{' '.join(command)} failed with status {finished.returncode}")
+        report = json.loads(finished.stdout)
+        self.kernels = report["kernels"]
+        if threads == self.threads:
+            self.peak_gflops = max(self.peak_gflops, report["peak_gflops"])
+        return float(report["step_ms"][name])
+
+    def time_both(self, name: str, rounds: int) -> Timings:
+        steps = {mode: pytorch_step(WORKLOADS[name], mode == "compiled") for mode in self.modes}
+        timings = Timings()
+        for round_number in range(rounds):
+            print(f"{name}: round {round_number + 1} of {rounds}", file=sys.stderr)
+            for threads in sorted({1, self.threads}):
+                ms = self.time_tidegate(name, threads)
+                timings.tidegate[threads] = min(ms, timings.tidegate.get(threads, ms))
+                torch.set_num_threads(threads)
+                for mode, step in steps.items():
+                    ms, how = median_ms(step, self.seconds), f"{mode}, {threads}"
+                    timings.pytorch[how] = min(ms, timings.pytorch.get(how, ms))
+        return timings
+
+    def print_table(self, results: dict[str, Timings]) -> None:
+        print(f"tidegate: {self.kernels}, {self.threads} thread(s), peak {self.peak_gflops:.0f} GFLOP/s")
+        print(f"PyTorch: {torch.__version__}\n")
+        line = "{:<21}{:>7}{:>12}{:>15}{:>13}{:>8}{:>9}{:>9}{:>13}".format
+        print(
+            line(
+                "",
+                "GFLOP",
+                "PyTorch ms",
+                "mode, threads",
+                "tidegate ms",
+                "ratio",
+                "GFLOP/s",
+                "of peak",
+                "vs 1 thread",
+            )
+        )
+        for name, timings in results.items():
+            how, theirs = min(timings.pytorch.items(), key=lambda item: item[1])
+            ours = timings.tidegate[self.threads]
+            gflop = count_gflop(WORKLOADS[name])
+            rate = gflop / ours * 1e3
+            cells = [f"{name} {WORKLOADS[name].preset}", f"{gflop:.2f}", f"{theirs:.2f}", how, f"{ours:.2f}"]
+            cells += [f"{theirs / ours:.2f}x", f"{rate:.0f}", f"{rate / self.peak_gflops:.0%}"]
+            print(line(*cells, f"{timings.tidegate[1] / ours:.2f}x"))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    built = Path(__file__).resolve().parent.parent / "build" / "bench" / "train_steps"
+    parser.add_argument("--program", type=Path, default=built, help="tidegate's side (default: %(default)s)")
+    parser.add_argument("--workloads", nargs="+", choices=WORKLOADS, default=list(WORKLOADS))
+    parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)), help="default: all")
+    parser.add_argument("--seconds", type=float, default=1.0, help="for each timing (default: %(default)s)")
+    parser.add_argument("--rounds", type=int, default=3, help="turns for each side (default: %(default)s)")
+    parser.add_argument("--compile", action="store_true", help="also try torch.compile")
+    options = parser.parse_args()
+    if min(options.threads, options.seconds, options.rounds) <= 0:
+        parser.error("--threads, --seconds and --rounds must be positive")
+    if not options.program.is_file():
+        parser.error(f"{options.program} does not exist; build it with ./run build")
+
+    modes = ["eager", "compiled"] if options.compile else ["eager"]
+    comparison = Comparison(options.program.resolve(), options.threads, options.seconds, modes)
+    comparison.print_table({name: comparison.time_both(name, options.rounds) for name in options.workloads})
+
+
+if __name__ == "__main__":
+    main()
