@@ -1,10 +1,32 @@
-# find_package, with an error that names the Debian package to install.
+# find_package, with an error that names the Debian package to install. It also notes where each imported target
+# came from, so that the installed package's dependencies follow from what the library links.
 macro(tidegate_require name debian_package)
   find_package(${name} QUIET ${ARGN})
   if(NOT ${name}_FOUND)
     message(FATAL_ERROR "${name} was not found. Install ${debian_package}, or use ./run, which does.")
   endif()
+  tidegate_note_imported_targets(${name} ${ARGN})
 endmacro()
+
+# Imported targets are visible only in the folder that finds them, so the notes are global properties.
+function(tidegate_note_imported_targets)
+  get_directory_property(targets IMPORTED_TARGETS)
+  list(JOIN ARGN " " find_arguments)
+  foreach(target IN LISTS targets)
+    get_property(noted GLOBAL PROPERTY TIDEGATE_FOUND_BY_${target} SET)
+    if(noted)
+      continue()
+    endif()
+    get_target_property(type ${target} TYPE)
+    get_property(libraries TARGET ${target} PROPERTY INTERFACE_LINK_LIBRARIES)
+    if(NOT type STREQUAL "INTERFACE_LIBRARY")
+      get_target_property(file ${target} LOCATION)
+      list(PREPEND libraries ${file})
+    endif()
+    set_property(GLOBAL PROPERTY TIDEGATE_FOUND_BY_${target} "${find_arguments}")
+    set_property(GLOBAL PROPERTY TIDEGATE_LIBRARIES_OF_${target} "${libraries}")
+  endforeach()
+endfunction()
 
 tidegate_require(fmt libfmt-dev)
 tidegate_require(nlohmann_json nlohmann-json3-dev)

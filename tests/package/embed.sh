@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Builds the example outside the checkout, by one of the routes that an embedder has.
+set -euxo pipefail
+route=$1 source=$2 build=$3 libdir=$4
+
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+cp -r "$source/examples/custom_model" example
+
+# Moving the prefix shows that the package holds no path to itself.
+install_package() {
+  cmake --install "$build" --prefix "$work/staging"
+  mv staging prefix
+}
+
+case $route in
+  find_package)
+    install_package
+    test -z "$(find prefix/include -name detail -o -path '*/kernels/*/*')"
+    cmake -S example -B build -DCMAKE_PREFIX_PATH="$work/prefix"
+    cmake --build build
+    build/custom_model
+    ;;
+  pkg_config)
+    install_package
+    read -ra flags <<<"$(PKG_CONFIG_PATH="prefix/$libdir/pkgconfig" pkg-config --cflags --libs tidegate)"
+    # With every public header and the whole library, a missing header or dependency cannot go unnoticed.
+    find prefix/include -type f -name '*.hpp' -printf '#include <%P>\n' >headers.cpp
+    "$CXX" -std=c++20 example/main.cpp headers.cpp -o custom_model \
+      -Wl,--whole-archive "prefix/$libdir"/libtidegate.* -Wl,--no-whole-archive "${flags[@]}"
+    LD_LIBRARY_PATH="prefix/$libdir" ./custom_model
+    ;;
+  add_subdirectory)
+    cp "$source/tests/package/subdirectory/CMakeLists.txt" example
+    cmake -S example -B build -DTIDEGATE_SOURCE="$source" -DTIDEGATE_WERROR=ON
+    cmake --build build --target embedder
+    grep -F example/main.cpp build/compile_commands.json | grep -F '"command"' >command
+    test -z "$(grep -E -e ' -(W|O|fopenmp|DEigen|DNDEBUG|DFMT|DHWY)' command)"
+    ;;
+  *) exit 2 ;;
+esac
