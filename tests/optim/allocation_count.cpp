@@ -7,7 +7,6 @@ namespace {
 std::atomic<size_t> allocations;
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier): these names are the allocators' own.
 extern "C" {
 #ifdef __SANITIZE_ADDRESS__
 // AddressSanitizer has the allocator, and calls this for malloc and operator new alike.
@@ -32,7 +31,6 @@ int posix_memalign(void** result, size_t alignment, size_t bytes) noexcept {
 }
 #endif
 }
-// NOLINTEND(bugprone-reserved-identifier)
 
 size_t tidegate::testing::count_allocations(const std::function<void()>& work) {
   const size_t before = allocations;
