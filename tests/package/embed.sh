@@ -17,7 +17,7 @@ install_package() {
 case $route in
   find_package)
     install_package
-    test -z "$(find prefix/include -name detail -o -path '*/kernels/*/*')"
+    test -z "$(find prefix/include -name detail -o -name eigen -o -name simd -o -name cuda)"
     cmake -S example -B build -DCMAKE_PREFIX_PATH="$work/prefix"
     cmake --build build
     build/custom_model
