@@ -23,7 +23,9 @@ class SliceLowering final : public Lowering {
       : graph_(graph), memory_(memory), slice_(slice), training_(training), blocks_(blocks), arena_(arena) {}
 
   kernels::Lane lower() {
-    for (const Tensor& leaf : graph_.leaves) values_[&leaf.value()] = *home_in(memory_.values, leaf.value());
+    for (const Tensor& leaf : graph_.leaves) {
+      if (const auto home = home_in(memory_.values, leaf.value())) values_[&leaf.value()] = *home;
+    }
     for (site_ = 0; site_ < graph_.operations.size(); ++site_, ++tick_) node().operation.forward(*this);
     for (const auto& [tensor, gradient] : graph_.seeds) {
       if (tensor.node().needs_gradient) add_gradient(tensor.value(), values_.at(&gradient.value()));
