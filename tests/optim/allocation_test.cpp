@@ -29,17 +29,19 @@ TEST_CASE("training steps and forecasts allocate nothing on the simd back ends")
     // OpenMP starts its threads in the first run.
     model.step.run();
 
-    CHECK(count_allocations([&] {
-            model.step.write(model.feed, model.rows);
-            model.step.write(model.label_weights, label_weights);
-            model.step.set_learning_rate(0.005);
-            for (int step = 0; step < 3; ++step) model.step.run();
-            model.step.take_progress();
-          }) == 0);
-    CHECK(count_allocations([&] {
-            inference.write(model.feed, model.rows);
-            for (int run = 0; run < 2; ++run) inference.run();
-            inference.read(model.forecast, forecast);
-          }) == 0);
+    const size_t in_training = count_allocations([&] {
+      model.step.write(model.feed, model.rows);
+      model.step.write(model.label_weights, label_weights);
+      model.step.set_learning_rate(0.005);
+      for (int step = 0; step < 3; ++step) model.step.run();
+      model.step.take_progress();
+    });
+    const size_t in_inference = count_allocations([&] {
+      inference.write(model.feed, model.rows);
+      for (int run = 0; run < 2; ++run) inference.run();
+      inference.read(model.forecast, forecast);
+    });
+    CHECK(in_training == 0);
+    CHECK(in_inference == 0);
   }
 }
