@@ -39,6 +39,6 @@ Variant parse_variant(const std::string& text, const Settings& base);
 /// Trains each variant with `seeds` consecutive seeds, on the data and split that `base` describes.
 /// Every variant is checked before any is trained.
 Comparison compare(Table table, const Settings& base, const std::vector<Variant>& variants, int seeds,
-                   const FitObserver& observer = {});
+                               const FitObserver& observer = {});
 
 }  // namespace tidegate

@@ -38,8 +38,7 @@ void check_output(const char* flag, const fs::path& file, const std::vector<fs::
   }
   for (std::error_code absent; const fs::path& input : inputs) {
     if (fs::equivalent(file, input, absent)) {
-      throw InputError(
-          fmt::format("{} {} would replace an input. Choose another file.", flag, file.string()));
+      throw InputError(fmt::format("{} {} would replace an input. Choose another file.", flag, file.string()));
     }
   }
 }
@@ -63,12 +62,10 @@ void run(const CompareCommand& command) {
   const Settings settings = settings_of(command.task);
   const std::vector<std::string> usual{"gru", "bigru", "attention_gru"};
   std::vector<Variant> variants;
-  for (const std::string& text : command.models.empty() ? usual : command.models)
-    variants.push_back(parse_variant(text, settings));
+  for (const std::string& text : command.models.empty() ? usual : command.models) variants.push_back(parse_variant(text, settings));
   check_output("--out", command.out, {command.task.data, command.task.config});
   Progress progress(command.task.quiet);
-  const Comparison comparison = compare(read_table(command.task.data, settings.read), settings, variants,
-                                        command.seeds, progress.observer());
+  const Comparison comparison = compare(read_table(command.task.data, settings.read), settings, variants, command.seeds, progress.observer());
   progress.print_notes(comparison.notes);
   fmt::print("{}", comparison_table(comparison));
   if (!command.out.empty()) write_file(command.out, comparison_csv(comparison));
@@ -82,13 +79,10 @@ void run(const PredictCommand& command) {
   Settings settings{.read = model.schema().read_options};
   for (const Assignment& assignment : command.assignments) assign(settings, assignment);
 
-  const Forecast forecast =
-      predict(model, read_table(command.data, settings.read), forecasting_backend(settings));
+  const Forecast forecast = predict(model, read_table(command.data, settings.read), forecasting_backend(settings));
   if (!command.attention.empty() && forecast.attention.empty()) {
-    throw InputError(
-        fmt::format("--attention: this {} model has no attention. Fit attention_gru, transformer_bigru, "
-                    "seq2seq, or a GRU with readout=attention.",
-                    model.settings().model.name));
+    throw InputError(fmt::format("--attention: this {} model has no attention. Fit attention_gru, transformer_bigru, "
+                                 "seq2seq, or a GRU with readout=attention.", model.settings().model.name));
   }
   Progress(false).print_notes(forecast.notes);
   if (!command.attention.empty()) write_file(command.attention, forecast.attention_csv());

@@ -14,8 +14,7 @@ constexpr const char* kClearLine = "\r\033[K";
 std::atomic<bool> interrupted;
 
 void print_part(const char* name, const SplitPart& part) {
-  if (part.windows > 0)
-    fmt::print(stderr, "{:<11}{} to {}, {} windows\n", name, part.start, part.end, part.windows);
+  if (part.windows > 0) fmt::print(stderr, "{:<11}{} to {}, {} windows\n", name, part.start, part.end, part.windows);
 }
 
 }  // namespace
@@ -61,15 +60,13 @@ void Progress::print_start(const Trained& untrained) {
       if (column.kind != InputColumn::Kind::calendar) inputs.push_back(column.name);
     }
     const bool has_calendar = untrained.model.schema().count(InputColumn::Kind::calendar) > 0;
-    fmt::print(stderr, "{:<11}{}{}\n", "inputs", fmt::join(inputs, ", "),
-               has_calendar ? ", and the calendar" : "");
+    fmt::print(stderr, "{:<11}{}{}\n", "inputs", fmt::join(inputs, ", "), has_calendar ? ", and the calendar" : "");
     print_part("training", untrained.train_part);
     print_part("validation", untrained.validation_part);
     print_part("test", untrained.test_part);
   }
-  fmt::print(stderr, "{:<11}{} steps in, {} out, {} trained parameters, on {}\n", settings.model.name + " ",
-             settings.lookback, settings.horizon, untrained.model.parameters().trainable_count(),
-             untrained.kernels);
+  fmt::print(stderr, "{:<11}{} steps in, {} out, {} trained parameters, on {}\n", settings.model.name + " ", settings.lookback,
+             settings.horizon, untrained.model.parameters().trainable_count(), untrained.kernels);
 }
 
 void Progress::draw_bar(int epoch, int most_epochs, double done) {
@@ -83,9 +80,9 @@ void Progress::draw_bar(int epoch, int most_epochs, double done) {
 void Progress::print_epoch(const TrainingLog& log) {
   if (quiet_) return;
   const Epoch& epoch = log.epochs.back();
-  fmt::print(stderr, "{}epoch {:>3}  loss {:<9.5g} validation {:<9.5g} {:6.1f} s{}\n",
-             draws_bar_ ? kClearLine : "", log.epochs.size(), epoch.train_loss, epoch.validation_loss,
-             log.seconds, log.best_epoch == std::ssize(log.epochs) ? "  best" : "");
+  fmt::print(stderr, "{}epoch {:>3}  loss {:<9.5g} validation {:<9.5g} {:6.1f} s{}\n", draws_bar_ ? kClearLine : "",
+             log.epochs.size(), epoch.train_loss, epoch.validation_loss, log.seconds,
+             log.best_epoch == std::ssize(log.epochs) ? "  best" : "");
 }
 
 }  // namespace tidegate::tools

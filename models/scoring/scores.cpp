@@ -20,8 +20,7 @@ struct Sums {
     centred_squared += (actual - centre) * (actual - centre);
   }
 
-  double count = 0, zeros = 0, absolute = 0, squared = 0, relative = 0, symmetric = 0, centred = 0,
-         centred_squared = 0;
+  double count = 0, zeros = 0, absolute = 0, squared = 0, relative = 0, symmetric = 0, centred = 0, centred_squared = 0;
 };
 
 /// What a target's errors are measured against.
@@ -33,8 +32,7 @@ double seasonal_error(const Dataset& data, int target, int season) {
   const size_t targets = data.schema.target_count();
   double total = 0, count = 0;
   for (int row = season; row < data.split.train.end; ++row) {
-    const double change =
-        data.observed[row * targets + target] - data.observed[(row - season) * targets + target];
+    const double change = data.observed[row * targets + target] - data.observed[(row - season) * targets + target];
     if (std::isnan(change)) continue;
     total += std::abs(change);
     ++count;
@@ -43,8 +41,8 @@ double seasonal_error(const Dataset& data, int target, int season) {
 }
 
 /// Pools the steps [first_step, end_step) of the targets [first_target, end_target).
-Errors pool(const std::vector<Sums>& sums, const std::vector<Yardsticks>& yardsticks, size_t first_step,
-            size_t end_step, size_t first_target, size_t end_target) {
+Errors pool(const std::vector<Sums>& sums, const std::vector<Yardsticks>& yardsticks, size_t first_step, size_t end_step,
+            size_t first_target, size_t end_target) {
   Errors total;
   double variation = 0;
   for (size_t target = first_target; target < end_target; ++target) {
@@ -71,8 +69,8 @@ Errors pool(const std::vector<Sums>& sums, const std::vector<Yardsticks>& yardst
   }
   total.r2 = variation > 0 ? 1 - total.rmse / variation : NAN;
   total.mape /= static_cast<double>(total.labels - total.zero_labels);
-  for (double* mean : {&total.mae, &total.rmse, &total.smape, &total.mase, &total.scaled_mae,
-                       &total.scaled_mse, &total.mae_of_limit, &total.rmse_of_limit}) {
+  for (double* mean : {&total.mae, &total.rmse, &total.smape, &total.mase, &total.scaled_mae, &total.scaled_mse,
+                       &total.mae_of_limit, &total.rmse_of_limit}) {
     *mean /= static_cast<double>(total.labels);
   }
   total.rmse = std::sqrt(total.rmse);
@@ -98,12 +96,10 @@ Scores score(const Model& model, const Tables& tables, std::span<const int32_t> 
   std::vector<Yardsticks> yardsticks;
   for (size_t target = 0; target < targets; ++target) {
     const double limit = columns[target].limits.high;
-    yardsticks.push_back({columns[target].deviation, seasonal_error(data, target, season),
-                          std::isfinite(limit) && limit > 0 ? limit : NAN});
+    yardsticks.push_back({columns[target].deviation, seasonal_error(data, target, season), std::isfinite(limit) && limit > 0 ? limit : NAN});
   }
   Scores scores{pool(sums, yardsticks, 0, horizon, 0, targets)};
-  for (size_t step = 0; step < horizon; ++step)
-    scores.per_step.push_back(pool(sums, yardsticks, step, step + 1, 0, targets));
+  for (size_t step = 0; step < horizon; ++step) scores.per_step.push_back(pool(sums, yardsticks, step, step + 1, 0, targets));
   for (size_t target = 0; target < targets; ++target) {
     scores.per_target.push_back(pool(sums, yardsticks, 0, horizon, target, target + 1));
   }

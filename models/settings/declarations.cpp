@@ -7,8 +7,7 @@ namespace tidegate {
 std::vector<Setting> declare(Settings& s) {
   using Range = Setting::Range;
   constexpr bool kOrAuto = true;
-  constexpr Range kShare{0, 0.95}, kWidth{1, 4096, kOrAuto}, kSteps{1, 1e6, kOrAuto}, kEpochs{0, 1e6},
-      kLayers{1, 16};
+  constexpr Range kShare{0, 0.95}, kWidth{1, 4096, kOrAuto}, kSteps{1, 1e6, kOrAuto}, kEpochs{0, 1e6}, kLayers{1, 16};
   ModelSettings& m = s.model;
   TrainSettings& t = s.train;
   std::vector<std::string> presets = preset_names();

@@ -23,8 +23,7 @@ constexpr Preset kPresets[] = {
      "model=bigru lookback=48 horizon=1 hidden=112 layers=2 dropout=0.21 head=mlp loss=huber optimizer=adamw "
      "learning_rate=7.4e-4 weight_decay=3.1e-5 clip_norm=1 plateau_patience=3 epochs=60 patience=8"},
     {"attention_gru",
-     "model=attention_gru lookback=24 horizon=6 hidden=32 layers=1 recurrent_dropout=0.1 dropout=0.2 "
-     "head=mlp "
+     "model=attention_gru lookback=24 horizon=6 hidden=32 layers=1 recurrent_dropout=0.1 dropout=0.2 head=mlp "
      "head_width=64 scaler=minmax plateau_patience=8 min_learning_rate=1e-5 epochs=200 patience=20"},
     {"transformer_bigru",
      "model=transformer_bigru lookback=96 horizon=24 season=96 width=128 heads=4 encoder_layers=2 hidden=64 "

@@ -16,10 +16,9 @@ namespace {
 using Texts = std::vector<std::string>;
 
 [[noreturn]] void refuse(const Setting& setting, const std::string& text) {
-  const std::string name =
-      setting.flag.empty() ? setting.key : fmt::format("{} (--{})", setting.key, setting.flag);
-  throw InputError(fmt::format("{} cannot be '{}': give {}.{}", name, text, setting.allowed(),
-                               suggestion(text, setting.choices)));
+  const std::string name = setting.flag.empty() ? setting.key : fmt::format("{} (--{})", setting.key, setting.flag);
+  throw InputError(
+      fmt::format("{} cannot be '{}': give {}.{}", name, text, setting.allowed(), suggestion(text, setting.choices)));
 }
 
 std::string trimmed(const std::string& text) {
@@ -30,8 +29,7 @@ std::string trimmed(const std::string& text) {
 void parse(const Setting& setting, const std::string& text, double& to) {
   const std::string digits = trimmed(text);
   double number = NAN;
-  const bool whole_text = std::from_chars(digits.data(), digits.data() + digits.size(), number).ptr ==
-                          digits.data() + digits.size();
+  const bool whole_text = std::from_chars(digits.data(), digits.data() + digits.size(), number).ptr == digits.data() + digits.size();
   if (!whole_text || !(number >= setting.range.low && number <= setting.range.high)) refuse(setting, text);
   to = number;
 }
@@ -51,8 +49,7 @@ void parse(const Setting& setting, const std::string& text, bool& to) {
 }
 
 void parse(const Setting& setting, const std::string& text, std::string& to) {
-  if (!setting.choices.empty() && std::ranges::count(setting.choices, lower_case(text)) == 0)
-    refuse(setting, text);
+  if (!setting.choices.empty() && std::ranges::count(setting.choices, lower_case(text)) == 0) refuse(setting, text);
   to = setting.choices.empty() ? text : lower_case(text);
 }
 
@@ -92,8 +89,7 @@ bool Setting::is_list() const {
 }
 
 bool Setting::shapes_the_task() const {
-  return key == "preset" || key == "forecast.horizon" ||
-         (key.starts_with("data.") && key != "data.calendar" && key != "data.season");
+  return key == "preset" || key == "forecast.horizon" || (key.starts_with("data.") && key != "data.calendar" && key != "data.season");
 }
 
 Texts Setting::read() const {
@@ -109,9 +105,7 @@ std::string Setting::allowed() const {
   if (!choices.empty()) return fmt::format("one of {}", fmt::join(choices, ", "));
   if (std::holds_alternative<bool*>(member)) return "true or false";
   if (range.high == 0) return is_list() ? "a list" : "a text";
-  const char* kind = is_list()                              ? "numbers"
-                     : std::holds_alternative<int*>(member) ? "a whole number"
-                                                            : "a number";
+  const char* kind = is_list() ? "numbers" : std::holds_alternative<int*>(member) ? "a whole number" : "a number";
   return fmt::format("{} from {} to {}{}", kind, range.low, range.high, range.allows_auto ? ", or auto" : "");
 }
 
@@ -126,15 +120,13 @@ Setting find_setting(Settings& settings, const std::string& name) {
   for (const Setting& setting : declare(settings)) {
     full_keys.push_back(setting.key);
     short_keys.push_back(setting.key.substr(setting.key.find('.') + 1));
-    if (wanted == setting.key || wanted == short_keys.back() ||
-        (!wanted.empty() && wanted == normal(setting.flag))) {
+    if (wanted == setting.key || wanted == short_keys.back() || (!wanted.empty() && wanted == normal(setting.flag))) {
       return setting;
     }
   }
   std::string hint = suggestion(wanted, wanted.find('.') != std::string::npos ? full_keys : short_keys);
   if (hint.empty()) hint = suggestion(wanted.substr(wanted.rfind('.') + 1), short_keys);
-  throw InputError(
-      fmt::format("There is no setting '{}'.{} `tidegate settings` lists them all.", name, hint));
+  throw InputError(fmt::format("There is no setting '{}'.{} `tidegate settings` lists them all.", name, hint));
 }
 
 Assignment parse_assignment(const std::string& text) {

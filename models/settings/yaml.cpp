@@ -15,8 +15,7 @@ void flatten(const YAML::Node& map, const std::string& prefix, int depth, std::v
     const std::string key = prefix + entry.first.as<std::string>();
     const YAML::Node& value = entry.second;
     if (value.IsMap()) {
-      if (depth == kDeepest)
-        throw YAML::Exception(value.Mark(), fmt::format("'{}' is nested too deeply", key));
+      if (depth == kDeepest) throw YAML::Exception(value.Mark(), fmt::format("'{}' is nested too deeply", key));
       flatten(value, key + ".", depth + 1, to);
     } else if (value.IsSequence()) {
       to.push_back({key, value.as<std::vector<std::string>>()});

@@ -69,9 +69,7 @@ Model Model::load(const std::filesystem::path& path) {
   } catch (const InputError& error) {
     std::string reason = error.what();
     if (reason.ends_with('.')) reason.pop_back();
-    throw InputError(
-        fmt::format("Cannot use {} as a model: {}. Give an intact model file or run folder, or fit again.",
-                    file.string(), reason));
+    throw InputError(fmt::format("Cannot use {} as a model: {}. Give an intact model file or run folder, or fit again.", file.string(), reason));
   }
 }
 

@@ -35,14 +35,11 @@ void check_run_folder(const fs::path& folder, bool force) {
   fs::path existing = fs::absolute(folder);
   for (std::error_code ignored; !fs::exists(existing, ignored);) existing = existing.parent_path();
   if (!fs::is_directory(existing) || access(existing.c_str(), W_OK | X_OK) != 0) {
-    throw InputError(
-        fmt::format("Cannot write a run to {}: {} is not a folder that can be written. Choose another --out.",
-                    folder.string(), existing.string()));
+    throw InputError(fmt::format("Cannot write a run to {}: {} is not a folder that can be written. Choose another --out.",
+                                 folder.string(), existing.string()));
   }
   if (!force && holds_run(folder)) {
-    throw InputError(
-        fmt::format("{} already holds a run's files. Choose another --out, or replace them with --force.",
-                    folder.string()));
+    throw InputError(fmt::format("{} already holds a run's files. Choose another --out, or replace them with --force.", folder.string()));
   }
 }
 

@@ -19,8 +19,7 @@ Tensor parse_tensor(const std::string& name, const nlohmann::json& entry, std::s
   const auto shape = entry.at("shape").get<Shape>();
   double bytes = sizeof(float);
   for (const Index size : shape) bytes *= size > 0 ? size : NAN;
-  if (begin > end || bytes != end - begin || shape.size() > 4)
-    throw InputError("'" + name + "' has the wrong size");
+  if (begin > end || bytes != end - begin || shape.size() > 4) throw InputError("'" + name + "' has the wrong size");
   std::vector<float> values((end - begin) / sizeof(float));
   std::memcpy(values.data(), data.data() + begin, end - begin);
   return constant(shape, std::move(values));
@@ -33,9 +32,7 @@ std::string TensorFile::serialize() const {
   std::string data;
   for (const auto& [name, tensor] : tensors) {
     const std::span values = tensor.values();
-    header[name] = {{"dtype", "F32"},
-                    {"shape", tensor.shape()},
-                    {"data_offsets", {data.size(), data.size() + values.size_bytes()}}};
+    header[name] = {{"dtype", "F32"}, {"shape", tensor.shape()}, {"data_offsets", {data.size(), data.size() + values.size_bytes()}}};
     data.append(reinterpret_cast<const char*>(values.data()), values.size_bytes());
   }
   std::string text = header.dump();
@@ -46,8 +43,7 @@ std::string TensorFile::serialize() const {
 
 TensorFile TensorFile::parse(std::string_view bytes) {
   uint64_t length = 0;
-  if (bytes.size() <= sizeof length || bytes[sizeof length] != '{')
-    throw InputError("it is not a safetensors file");
+  if (bytes.size() <= sizeof length || bytes[sizeof length] != '{') throw InputError("it is not a safetensors file");
   std::memcpy(&length, bytes.data(), sizeof length);
   bytes.remove_prefix(sizeof length);
   if (length > bytes.size()) throw InputError("it is cut short");

@@ -21,16 +21,13 @@ Tensor label_table(const Dataset& data) {
   return constant({rows, 2 * targets}, std::move(table));
 }
 
-Index batches_for(size_t windows, Index batch_size) {
-  return (static_cast<Index>(windows) + batch_size - 1) / batch_size;
-}
+Index batches_for(size_t windows, Index batch_size) { return (static_cast<Index>(windows) + batch_size - 1) / batch_size; }
 
 }  // namespace
 
 Tables::Tables(Dataset dataset)
     : data(std::make_shared<const Dataset>(std::move(dataset))),
-      inputs(
-          shared_constant({std::ssize(data->inputs) / data->width(), data->width()}, {data, &data->inputs})),
+      inputs(shared_constant({std::ssize(data->inputs) / data->width(), data->width()}, {data, &data->inputs})),
       labels(label_table(*data)) {}
 
 Batches::Batches(const Tables& tables, const Model& model, Index batch_size, size_t most_windows)
@@ -47,8 +44,7 @@ Batches::Batches(const Tables& tables, const Model& model, Index batch_size, siz
   window_.history = tail_steps > 0 ? gather_windows(tables.inputs, origins_, history, tails_, tail_steps)
                                    : gather_windows(tables.inputs, origins_, history);
   if (columns.calendar > 0) {
-    window_.future = gather_windows(tables.inputs, origins_,
-                                    {1, model.settings().horizon, columns.first_calendar, columns.calendar});
+    window_.future = gather_windows(tables.inputs, origins_, {1, model.settings().horizon, columns.first_calendar, columns.calendar});
   }
   window_.last_observed = gather_windows(tables.labels, origins_, {0, 1, 0, columns.targets});
 }

@@ -17,9 +17,7 @@ struct Tables {
 };
 
 /// A batch size for forecasts that keeps a CPU thread's states in its cache, and a GPU busy.
-inline Index inference_batch(const kernels::Backend& backend) {
-  return backend.on_host() ? 32 * backend.threads() : 1024;
-}
+inline Index inference_batch(const kernels::Backend& backend) { return backend.on_host() ? 32 * backend.threads() : 1024; }
 
 /// Batches of a model's windows, gathered from the tables as a program runs.
 class Batches {
@@ -29,8 +27,7 @@ class Batches {
 
   Index batch_size() const { return batch_size_; }
   const Window& window() const { return window_; }
-  /// The first steps after the origins, [batch, steps, targets]. A value that was not observed has weight
-  /// zero.
+  /// The first steps after the origins, [batch, steps, targets]. A value that was not observed has weight zero.
   Tensor labels(Index steps) const;
   Tensor weights(Index steps) const;
 

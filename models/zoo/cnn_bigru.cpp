@@ -10,9 +10,7 @@ Network make_cnn_bigru(Parameters& parameters, const ModelSettings& model, const
   std::vector<Conv1d> convolutions;
   convolutions.reserve(model.conv_layers);
   for (int i = 0; i < model.conv_layers; ++i) {
-    convolutions.emplace_back(
-        parameters, "conv." + std::to_string(i),
-        Conv1dOptions{i == 0 ? read.width() : model.width, model.width, model.kernel, 1, model.kernel / 2});
+    convolutions.emplace_back(parameters, "conv." + std::to_string(i), Conv1dOptions{i == 0 ? read.width() : model.width, model.width, model.kernel, 1, model.kernel / 2});
   }
   const GruForecaster forecast(parameters, model, size, model.width, true);
 
@@ -20,8 +18,7 @@ Network make_cnn_bigru(Parameters& parameters, const ModelSettings& model, const
             Tensor x = read(input);
             const Index steps = x.size(1);
             // An even kernel gives one step more than it was given.
-            for (const Conv1d& convolve : convolutions)
-              x = dropout(slice(convolve(x, Activation::relu), 1, 0, steps), model.dropout);
+            for (const Conv1d& convolve : convolutions) x = dropout(slice(convolve(x, Activation::relu), 1, 0, steps), model.dropout);
             return forecast(x, input);
           }};
 }

@@ -34,12 +34,10 @@ Network make_lstm(Parameters& parameters, const ModelSettings& model, const Netw
   std::vector<LstmLayer> layers;
   for (int layer = 0; layer < model.layers; ++layer) {
     const auto add = [&](const std::string& kind, const Shape& shape) {
-      return parameters.add_uniform("lstm." + kind + "_l" + std::to_string(layer), shape,
-                                    1 / std::sqrt(hidden));
+      return parameters.add_uniform("lstm." + kind + "_l" + std::to_string(layer), shape, 1 / std::sqrt(hidden));
     };
     layers.push_back({add("weight_ih", {4 * hidden, layer == 0 ? read.width() : hidden}),
-                      add("weight_hh", {4 * hidden, hidden}), add("bias_ih", {4 * hidden}),
-                      add("bias_hh", {4 * hidden})});
+                      add("weight_hh", {4 * hidden, hidden}), add("bias_ih", {4 * hidden}), add("bias_hh", {4 * hidden})});
   }
   const Head head(parameters, model, size, hidden);
 

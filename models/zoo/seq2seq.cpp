@@ -21,14 +21,12 @@ Network make_seq2seq(Parameters& parameters, const ModelSettings& model, const N
             std::vector<Tensor> decoded, attention;
             for (Index step = 0; step < size.horizon; ++step) {
               const auto [context, weights] = attend(encoded.states, keys, state);
-              const Tensor x =
-                  input.future ? concatenate({context, select(input.future, 1, step)}, 1) : context;
+              const Tensor x = input.future ? concatenate({context, select(input.future, 1, step)}, 1) : context;
               state = decoder(as_one_step(x), {state}).last;
               decoded.push_back(as_one_step(concatenate({state, context}, 1)));
               attention.push_back(as_one_step(weights));
             }
-            return {head(dropout(concatenate(decoded, 1), model.dropout)), concatenate(attention, 1),
-                    model.segment};
+            return {head(dropout(concatenate(decoded, 1), model.dropout)), concatenate(attention, 1), model.segment};
           }};
 }
 

@@ -41,8 +41,8 @@ struct Network {
 /// Makes a network's layers, and returns the function that joins them.
 using MakeNetwork = Network(Parameters&, const ModelSettings&, const NetworkSize&);
 
-MakeNetwork make_gru, make_attention_gru, make_transformer_bigru, make_cnn_bigru, make_seq2seq,
-    make_segment_gru, make_lstm;
+MakeNetwork make_gru, make_attention_gru, make_transformer_bigru, make_cnn_bigru, make_seq2seq, make_segment_gru,
+    make_lstm;
 
 /// The networks, then the baselines.
 std::vector<std::string> model_names();
