@@ -1,4 +1,4 @@
-"""The four presets in PyTorch, as the workloads W1 to W4."""
+"""The four presets in PyTorch, as the workloads W1 to W4. Parameters are named as in a model file."""
 
 import math
 from collections.abc import Callable
@@ -21,8 +21,6 @@ def bigru(inputs: int, hidden: int, layers: int = 1, dropout: float = 0.0) -> nn
 
 
 class BiGru(nn.Module):
-    """Its parameters have the names and shapes of the `bigru` preset's model file."""
-
     def __init__(self, inputs: int, horizon: int) -> None:
         super().__init__()
         self.gru = bigru(inputs, 64, layers=2, dropout=0.2)
@@ -32,16 +30,30 @@ class BiGru(nn.Module):
         return self.head(summary(self.gru, x))
 
 
+def two_layer_head(inputs: int, width: int, outputs: int, activation: nn.Module, dropout: float) -> nn.Module:
+    return nn.Sequential(nn.Linear(inputs, width), activation, nn.Dropout(dropout), nn.Linear(width, outputs))
+
+
 class PsoBiGru(nn.Module):
     def __init__(self, inputs: int, horizon: int, width: int = 112, dropout: float = 0.21) -> None:
         super().__init__()
         self.gru = bigru(inputs, width, layers=2, dropout=dropout)
-        self.hidden = nn.Linear(2 * width, width)
-        self.dropout = nn.Dropout(dropout)
-        self.head = nn.Linear(width, horizon)
+        self.head = two_layer_head(2 * width, width, horizon, nn.GELU(), dropout)
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.head(self.dropout(functional.gelu(self.hidden(summary(self.gru, x)))))
+        return self.head(summary(self.gru, x))
+
+
+class AdditiveAttention(nn.Module):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.key = nn.Linear(width, width)
+        self.query = nn.Linear(width, width)
+        self.score = nn.Linear(width, 1, bias=False)
+
+    def forward(self, states: Tensor, asker: Tensor) -> Tensor:
+        energy = self.key(states) + self.query(asker).unsqueeze(1)
+        return torch.sum(functional.softmax(self.score(energy.tanh()), dim=1) * states, dim=1)
 
 
 class AttentionGru(nn.Module):
@@ -49,22 +61,16 @@ class AttentionGru(nn.Module):
 
     def __init__(self, inputs: int, horizon: int, width: int = 32) -> None:
         super().__init__()
-        self.key_gru = nn.GRU(inputs, width, batch_first=True)
-        self.query_gru = nn.GRU(inputs, width, batch_first=True)
-        self.key_projection = nn.Linear(width, width)
-        self.query_projection = nn.Linear(width, width)
-        self.score = nn.Linear(width, 1, bias=False)
+        self.keys = nn.GRU(inputs, width, batch_first=True)
+        self.query = nn.GRU(inputs, width, batch_first=True)
+        self.attention = AdditiveAttention(width)
         self.dropout = nn.Dropout(0.2)
-        self.hidden = nn.Linear(2 * width, 64)
-        self.head = nn.Linear(64, horizon)
+        self.head = two_layer_head(2 * width, 64, horizon, nn.ReLU(), dropout=0)
 
     def forward(self, x: Tensor) -> Tensor:
-        keys, _ = self.key_gru(x)
-        query = summary(self.query_gru, x)
-        energy = self.key_projection(keys) + self.query_projection(query).unsqueeze(1)
-        attention = functional.softmax(self.score(energy.tanh()), dim=1)
-        context = self.dropout(torch.sum(attention * keys, dim=1))
-        return self.head(self.hidden(torch.hstack([context, query])).relu())
+        query = summary(self.query, x)
+        context = self.dropout(self.attention(self.keys(x)[0], query))
+        return self.head(torch.hstack([context, query]))
 
 
 def position_code(steps: int, width: int, period: int) -> Tensor:
@@ -76,13 +82,21 @@ def position_code(steps: int, width: int, period: int) -> Tensor:
 
 
 class TransformerBiGru(nn.Module):
-    def __init__(self, inputs: int, horizon: int, lookback: int = 96, width: int = 128) -> None:
+    """The input's numbers are followed by a column of slots for each vocabulary size in `slots`."""
+
+    positions: Tensor
+
+    def __init__(self, inputs: int, horizon: int, slots: tuple[int, ...] = (), width: int = 128) -> None:
         super().__init__()
-        self.numeric = nn.Linear(inputs, width // 2)
-        self.join = nn.Linear(width // 2, width)
+        quarter = width // 4
+        self.numbers = nn.Linear(inputs, width // 2)
+        self.categories = nn.ModuleList(
+            nn.Sequential(nn.Embedding(size, quarter), nn.Linear(quarter, quarter)) for size in slots
+        )
+        self.fuse = nn.Linear(width // 2 + quarter * len(slots), width)
         self.norm = nn.LayerNorm(width)
         self.dropout = nn.Dropout(0.1)
-        self.positions = position_code(lookback, width, period=96)
+        self.register_buffer("positions", position_code(96, width, period=96), persistent=False)
         block = partial(
             nn.TransformerEncoderLayer, width, nhead=4, dim_feedforward=256, dropout=0.1, batch_first=True
         )
@@ -91,7 +105,11 @@ class TransformerBiGru(nn.Module):
         self.head = nn.Linear(128, horizon)
 
     def forward(self, x: Tensor) -> Tensor:
-        embedded = self.dropout(self.norm(self.join(self.numeric(x))))
+        count = self.numbers.in_features
+        columns = self.numbers(x[..., :count])
+        for column, embed in enumerate(self.categories, count):
+            columns = torch.cat([columns, embed(x[..., column].long())], dim=-1)
+        embedded = self.dropout(self.norm(self.fuse(columns)))
         return self.head(summary(self.gru, self.encoder(embedded + self.positions)))
 
 

@@ -45,7 +45,7 @@ Network make_transformer_bigru(Parameters& parameters, const ModelSettings& mode
   std::vector<EncoderLayer> encoder;
   encoder.reserve(model.encoder_layers);
   for (int i = 0; i < model.encoder_layers; ++i) {
-    encoder.emplace_back(parameters, "encoder.layers." + std::to_string(i),
+    encoder.emplace_back(parameters, "encoder." + std::to_string(i),
                          EncoderOptions{width, model.heads, 2 * width, model.dropout, false, true});
   }
   const GruForecaster forecast(parameters, model, size, width, true);

@@ -1,0 +1,172 @@
+#include <tidegate/models/compare.hpp>
+#include <tidegate/models/settings/defaults.hpp>
+#include <tidegate/tests/models/samples.hpp>
+#include <tidegate/tests/optim/allocation_count.hpp>
+#include <tidegate/tests/support/scratch_folder.hpp>
+
+namespace {
+
+/// With no ridge start every epoch of this task gains, so the weights kept are trained ones.
+constexpr const char* kLearns = "ridge=false learning_rate=0.01 ";
+
+std::string model_file(const std::string& text, const std::string& words) {
+  const Settings settings = quick_settings(words);
+  return fit_model(settings, prepare_tables(parse_table(text), settings)).model.serialize();
+}
+
+}  // namespace
+
+TEST_CASE("changing the test rows changes no weight, and changing a training row does") {
+  // The test part starts at row 340, in the middle of a short gap.
+  const std::string words =
+      GENERATE(as<std::string>(), kLearns, "learning_rate=0.01", "preset=bigru features=x",
+               "model=ridge lookback=auto", "model=seasonal_naive lookback=auto",
+               "target=all scaler=robust lookback=auto");
+  CAPTURE(words);
+  const std::string original = model_file(load_file(), words);
+  CHECK(model_file(load_file(400, 340), words) == original);
+  CHECK(model_file(load_file(400, 270), words) != original);
+}
+
+TEST_CASE("a repeated run is identical, and another seed is not") {
+  const FitResult first = fit_text(load_file(), kLearns), second = fit_text(load_file(), kLearns);
+  REQUIRE(first.training.best_epoch > 0);
+  CHECK(first.model.serialize() == second.model.serialize());
+  CHECK(first.test.mae == second.test.mae);
+  CHECK(fit_text(load_file(), kLearns + std::string("seed=1")).test.mae != first.test.mae);
+}
+
+TEST_CASE("the resolved settings repeat the run") {
+  const FitResult first = fit_text(load_file(), "lookback=auto hidden=auto learning_rate=0.0123456789");
+  const Settings resolved = make_settings(parse_yaml_settings(to_yaml(first.model.settings()), "config"));
+  CHECK(resolved.lookback == 92);
+  CHECK(fit(parse_table(load_file()), resolved).model.serialize() == first.model.serialize());
+}
+
+TEST_CASE("every model trains, saves, and reloads to the same forecast") {
+  const ScratchFolder folder;
+  for (const std::string& variant : zoo_variants()) {
+    CAPTURE(variant);
+    const Settings settings = quick_settings("ridge=false " + variant);
+    const Tables tables = prepare_tables(parse_table(load_file(200)), settings);
+    const Trained trained = fit_model(settings, tables);
+    const Forecast forecast = predict(trained.model, tables, kernels::cpu_backend());
+    trained.model.save(folder / "model");
+    const Forecast reloaded = predict(Model::load(folder / "model"), parse_table(load_file(200)));
+    CHECK(reloaded.to_csv() == forecast.to_csv());
+    CHECK(reloaded.attention == forecast.attention);
+    CHECK(forecast.times.back() == written(kMonday + 203 * kHour));
+    if (trained.model.parameters().trainable_count() == 0) continue;
+    CHECK(trained.training.epochs.back().validation_loss != trained.training.epochs.front().validation_loss);
+  }
+}
+
+TEST_CASE("a forecast from any origin equals the forecast from the file cut there") {
+  const std::string words =
+      GENERATE(as<std::string>(), "learning_rate=0.01", "ridge=false strategy=recursive lookback=2",
+               "model=seasonal_naive lookback=5");
+  const Settings settings = quick_settings(words);
+  const Tables tables = prepare_tables(parse_table(load_file()), settings);
+  const Model model = fit_model(settings, tables).model;
+  // A feature's gap is open at 351, and the target's has just closed at 341.
+  const std::vector<int32_t> origins{341, 350, 351, 352};
+  forecast_windows(model, tables, origins, kernels::cpu_backend(),
+                   [&](int32_t origin, std::span<const double> values) {
+                     CAPTURE(words, origin);
+                     const Forecast cut = predict(model, parse_table(load_file(origin + 1)));
+                     for (size_t i = 0; i < values.size(); ++i)
+                       CHECK(cut.values[i] == Approx(values[i]).margin(1e-3));
+                   });
+}
+
+TEST_CASE("a recursive forecast is the one-step forecast, fed back") {
+  const auto series = [](int rows, const std::vector<double>& more) {
+    return hourly("y", rows + more.size(),
+                  [&](int row) { return fmt::to_string(row < rows ? 9.0 * wiggle(row) : more[row - rows]); });
+  };
+  const Model model = fit_text(series(300, {}), "strategy=recursive ridge=false floor_at_zero=false").model;
+  const std::vector<double> rolled = predict(model, parse_table(series(300, {}))).values;
+  for (int step = 1; step < 4; ++step) {
+    const Forecast fed = predict(model, parse_table(series(300, {rolled.begin(), rolled.begin() + step})));
+    CHECK(fed.values[0] == Approx(rolled[step]).margin(0.01));
+  }
+}
+
+TEST_CASE("no model's training step allocates") {
+  const kernels::BackendPtr backend = kernels::cpu_backend({}, 2);
+  if (!backend->name().starts_with("simd")) return;  // Eigen's products may allocate
+  for (const std::string& variant : zoo_variants()) {
+    CAPTURE(variant);
+    const Settings settings = quick_settings(variant);
+    if (find_network(settings.model.name) == nullptr) continue;
+    const Tables tables = prepare_tables(parse_table(load_file()), settings);
+    const Model model(resolve_settings(settings, *tables.data), tables.data->schema);
+    const std::vector<int32_t> origins = make_windows(*tables.data, 12, 4).train;
+    const Batches batches(tables, model, 32, origins.size());
+    TrainStep step = make_train_step(model, batches, place(model.parameters().trainable(), backend));
+    batches.start(step, origins);
+    step.run();
+    CHECK(count_allocations([&] { step.run(); }) == 0);
+  }
+}
+
+TEST_CASE("early stopping keeps the best weights") {
+  const Settings settings = quick_settings(
+      "ridge=false learning_rate=0.05 epochs=200 patience=2 plateau_patience=0 floor_at_zero=false");
+  const Tables tables = prepare_tables(parse_table(load_file()), settings);
+  const Trained trained = fit_model(settings, tables);
+  const TrainingLog& log = trained.training;
+  REQUIRE(log.end == TrainingLog::End::no_gain);
+  CHECK(std::ssize(log.epochs) == log.best_epoch + 2);
+  const Scores kept =
+      score(trained.model, tables, make_windows(*tables.data, 12, 4).validation, 1, kernels::cpu_backend());
+  CHECK(kept.scaled_mae == Approx(log.epochs[log.best_epoch - 1].validation_loss).epsilon(1e-4));
+}
+
+TEST_CASE("a loss that turns non-finite ends training at the best weights, with a note") {
+  const FitResult result =
+      fit_text(load_file(), "optimizer=sgd learning_rate=1e9 clip_norm=0 loss=mse epochs=9");
+  CHECK(result.training.end == TrainingLog::End::diverged);
+  CHECK_THAT(joined(result.notes), mentions("no longer finite"));
+  CHECK(result.forecast.values == fit_text(load_file(), "epochs=0").forecast.values);
+}
+
+TEST_CASE("forecasts respect limits, and zero for a target that has never been below it") {
+  const auto falling = [](int rows) {
+    return hourly("y", rows, [](int row) { return fmt::to_string(300.5 - row); });
+  };
+  const Model model = fit_text(falling(300), "model=ridge").model;
+  CHECK(predict(model, parse_table(falling(300))).values[3] == 0);
+  CHECK(predict(model, parse_table(falling(303))).values[3] < -4);
+  CHECK(fit_text(falling(300), "model=ridge limits=y=1:").forecast.values[3] == 1);
+}
+
+TEST_CASE("a flat window and a constant series give finite forecasts") {
+  const std::string text = hourly("y", 200, [](int row) { return row < 150 ? wiggle_text(row) : "5"; });
+  CHECK(fit_text(text, "anchor=mean").training.end == TrainingLog::End::last_epoch);
+  CHECK(fit_text(hourly("y", 200, [](int) { return "5"; })).forecast.values == std::vector<double>(4, 5));
+}
+
+TEST_CASE("shapes that cannot work are refused before training, by their settings") {
+  const auto refused = [](const std::string& words) {
+    return refusal([&] { fit_text(load_file(), words); });
+  };
+  CHECK_THAT(refused("model=transformer_bigru width=10 heads=4"),
+             mentions("model.heads") && mentions("model.width"));
+  CHECK_THAT(refused("model=segment_gru segment=13"), mentions("model.segment") && mentions("lookback"));
+  CHECK_THAT(refused("lookback=1000000"), mentions("Too few rows"));
+  CHECK_THAT(refused("split=0.8,0,0.2"), mentions("validation part"));
+}
+
+TEST_CASE("a comparison has the scores of the single fits, and their spread") {
+  const Settings base = quick_settings(kLearns);
+  const Comparison comparison =
+      compare(parse_table(load_file()), base, {parse_variant("gru:hidden=4", base)}, 2);
+  const FitResult first = fit_text(load_file(), kLearns + std::string("model=gru hidden=4"));
+  const double second = fit_text(load_file(), kLearns + std::string("model=gru hidden=4 seed=1")).test.mae;
+  REQUIRE(comparison.contenders.size() == 4);
+  CHECK(comparison.contenders[0].mae == Approx((first.test.mae + second) / 2));
+  CHECK(comparison.contenders[0].mae_spread == Approx(std::abs(first.test.mae - second) / std::sqrt(2)));
+  CHECK(comparison.contenders[3].mae == first.baselines.entries[2].test.mae);
+  CHECK_THAT(refusal([&] { parse_variant("gru:horizon=2", base); }), mentions("forecast.horizon"));
+}
