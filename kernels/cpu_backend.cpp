@@ -4,15 +4,19 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cstdlib>
 #include <cstring>
 #include <new>
 #include <stdexcept>
+#include <utility>
 
 #include <tidegate/kernels/detail/kernel_set.hpp>
 
 namespace tidegate::kernels {
 namespace {
+
+using Clock = std::chrono::steady_clock;
 
 /// Gradients that fade over many steps reach denormal values, which are many times slower to compute with.
 class FlushDenormals {
@@ -51,16 +55,51 @@ void run_serially(const KernelSet& kernels, const Schedule& schedule) {
   }
 }
 
-void run_in_parallel(const KernelSet& kernels, const Schedule& schedule, int threads) {
-#pragma omp parallel num_threads(threads)
+/// Returns the time that the lanes themselves took, added up.
+Clock::duration run_in_parallel(const KernelSet& kernels, const Schedule& schedule, int threads) {
+  Clock::rep ticks = 0;
+#pragma omp parallel num_threads(threads) reduction(+ : ticks)
   {
     const FlushDenormals flush;
     for (const Phase& phase : schedule) {
 #pragma omp for schedule(static, 1)
-      for (size_t lane = 0; lane < phase.size(); ++lane) std::ranges::for_each(phase[lane], kernels.execute);
+      for (size_t lane = 0; lane < phase.size(); ++lane) {
+        const Clock::time_point start = Clock::now();
+        std::ranges::for_each(phase[lane], kernels.execute);
+        ticks += (Clock::now() - start).count();
+      }
     }
   }
+  return Clock::duration(ticks);
 }
+
+/// Runs a schedule on several threads for as long as that pays. OpenMP's threads spin while they wait, so
+/// when other programs want the cores, each barrier costs a time slice and a short step gets fifty times
+/// slower. The lanes are the same either way, and so are the results.
+class ParallelRun {
+ public:
+  ParallelRun(KernelSet kernels, Schedule schedule, int threads)
+      : kernels_(kernels), schedule_(std::move(schedule)), threads_(threads) {}
+
+  void operator()() {
+    const Clock::time_point start = Clock::now();
+    if (threads_ == 1 || start < serial_until_) return run_serially(kernels_, schedule_);
+    const Clock::duration work = run_in_parallel(kernels_, schedule_, threads_);
+    const Clock::time_point end = Clock::now();
+    lost_ = std::max(Clock::duration::zero(), lost_ + (end - start) - work);
+    if (lost_ > kTolerated) serial_until_ = end + kRestPerLoss * std::exchange(lost_, {});
+  }
+
+ private:
+  static constexpr std::chrono::milliseconds kTolerated{30};
+  static constexpr int kRestPerLoss = 10;
+
+  KernelSet kernels_;
+  Schedule schedule_;
+  int threads_;
+  Clock::duration lost_{};
+  Clock::time_point serial_until_;
+};
 
 class CpuBackend final : public Backend {
  public:
@@ -86,9 +125,7 @@ class CpuBackend final : public Backend {
   Executable compile(Schedule schedule) const override {
     int lanes = 1;
     for (const Phase& phase : schedule) lanes = std::max<int>(lanes, phase.size());
-    return [kernels = kernels_, schedule = std::move(schedule), threads = std::min(lanes, threads_)] {
-      threads == 1 ? run_serially(kernels, schedule) : run_in_parallel(kernels, schedule, threads);
-    };
+    return ParallelRun(kernels_, std::move(schedule), std::min(lanes, threads_));
   }
 
  private:
