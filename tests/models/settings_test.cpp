@@ -23,7 +23,7 @@ TEST_CASE("a preset comes first wherever it is named, and later values win") {
 
 TEST_CASE("YAML may be nested, dotted or flat, and any column name survives it") {
   Settings settings = make_settings(parse_yaml_settings(
-      "model: gru\ntrain:\n  epochs: 3\n  cosine: yes\nmodel.layers: 2\nsplit: [0.5, 0.3, 0.2]\ntarget: a\n",
+      "model: gru\ntrain:\n  epochs: 3\n  cosine: yes\nmodel.layers: 2\nsplit: [0.5, 0.3, 0.2]\nhorizon: 1\n",
       "file"));
   CHECK(settings.model.name == "gru");
   CHECK(settings.train.epochs == 3);

@@ -22,8 +22,9 @@ TEST_CASE("fit writes a run that predict, and fit with its config, reproduce") {
   const std::string forecast = shell.read("run/forecast.csv");
   CHECK(forecast.starts_with("time,target,forecast\n" + written(kMonday + 400 * kHour) + ",y,"));
   CHECK(shell("tidegate predict run load.csv").out == forecast);
-  CHECK(shell("tr , ';' <load.csv | tidegate predict run/model.safetensors - --out f.csv && cat f.csv").out ==
-        forecast);
+  CHECK(
+      shell("tr , '\\t' <load.csv | tidegate predict run/model.safetensors - --out f.csv && cat f.csv").out ==
+      forecast);
   CHECK(shell("tidegate fit load.csv --config run/config.yaml && cmp run/model.safetensors "
               "runs/load/model.safetensors")
             .status == 0);
