@@ -1,5 +1,8 @@
 #include <cstdlib>
 
+#include <tidegate/layers/convolution.hpp>
+#include <tidegate/layers/embedding.hpp>
+#include <tidegate/layers/encoder.hpp>
 #include <tidegate/tests/optim/allocation_count.hpp>
 #include <tidegate/tests/optim/small_forecaster.hpp>
 #include <tidegate/tests/support/catch.hpp>
@@ -40,6 +43,26 @@ TEST_CASE("training steps and forecasts allocate nothing on the simd back ends")
             inference.write(model.feed, model.rows);
             for (int run = 0; run < 2; ++run) inference.run();
             inference.read(model.forecast, forecast);
+          }) == 0);
+  }
+}
+
+TEST_CASE("attention and the layers around it allocate nothing on the simd back ends") {
+  Parameters parameters(1);
+  const Tensor slots = placeholder({9, 20}), label = placeholder({9, 6});
+  const Tensor embedded = Embedding(parameters, "table", 3, 5)(slots);
+  const auto [states, step_weights] = EncoderLayer(parameters, "encoder", {6, 2, 7, 0.1, true, true})(
+      Conv1d(parameters, "conv", {5, 6, 3, 2, 1})(embedded));
+  const auto [context, weights] = AdditiveAttention(parameters, "pool", 6, 6, 4)(states, mean(states, 1));
+  for (const std::string& name : kernels::cpu_backend_names()) {
+    if (!name.starts_with("simd")) continue;
+    CAPTURE(name);
+    const WeightsPtr placed = place(parameters.trainable(), kernels::cpu_backend(name, 1));
+    TrainStep step(placed, mixed_loss(softmax(context), label));
+    Program inference(placed, {.outputs = {step_weights, weights}});
+    CHECK(count_allocations([&] {
+            step.run();
+            inference.run();
           }) == 0);
   }
 }

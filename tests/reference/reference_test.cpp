@@ -61,7 +61,8 @@ void check_gradient_case(const json& reference, const kernels::BackendPtr& backe
   Tensors fed_seeds;
   for (const auto& [name, output] : model.outputs) {
     options.outputs.push_back(output);
-    if (!backward) continue;
+    // Attention weights have no gradient, and so no seed.
+    if (!backward || !reference.at("seeds").contains(name)) continue;
     const bool batched = output.rank() > 0 && output.value().role == BatchRole::batched;
     const Tensor seed = batched ? placeholder(output.shape())
                                 : constant(output.shape(), floats_of(reference.at("seeds").at(name)));

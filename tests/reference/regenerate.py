@@ -11,7 +11,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-Tensors = dict[str, Tensor]
+import layer_modules
+from layer_modules import Tensors
+
 Case = dict[str, Any]
 
 # More than 8 rows, so that two threads each get a slice.
@@ -95,9 +97,11 @@ def gradient_case(model_class: type[nn.Module], settings: dict[str, Any], **shap
     model, case = start_case(model_class, settings)
     inputs = {name: draw(BATCH, *shape).requires_grad_() for name, shape in shapes.items()}
     outputs = model(**inputs)
-    seeds = {name: draw(*output.shape) for name, output in outputs.items()}
+    seeds = {name: draw(*output.shape) for name, output in outputs.items() if output.requires_grad}
     leaves = inputs | dict(model.named_parameters())
-    gradients = torch.autograd.grad(list(outputs.values()), list(leaves.values()), list(seeds.values()))
+    gradients = torch.autograd.grad(
+        [outputs[name] for name in seeds], list(leaves.values()), list(seeds.values()), materialize_grads=True
+    )
     return case | {
         "inputs": encode(inputs),
         "outputs": encode(outputs),
@@ -153,6 +157,34 @@ def plateau_case(patience: int, factor: float, floor: float) -> Case:
     return {"patience": patience, "factor": factor, "floor": floor, "losses": losses, "rates": rates}
 
 
+def layer_cases() -> list[Case]:
+    strided = {"inputs": 2, "outputs": 2, "kernel": 3, "stride": 2, "padding": 1}
+    plain = {"inputs": 1, "outputs": 2, "kernel": 2, "stride": 1, "padding": 0}
+    additive = {"state_width": 2, "query_width": 1, "units": 3}
+    heads = {"width": 4, "heads": 2}
+    return [
+        gradient_case(layer_modules.Softmax, {}, x=(3,)),
+        gradient_case(layer_modules.Norm, {"width": 4}, x=(4,), residual=(4,)),
+        gradient_case(layer_modules.Lookup, {"width": 2}, x=(3,)),
+        gradient_case(layer_modules.Convolution, strided, x=(4, 2)),
+        gradient_case(layer_modules.Convolution, plain, x=(4, 1)),
+        gradient_case(layer_modules.Additive, additive, states=(3, 2), query=(1,)),
+        gradient_case(layer_modules.MultiHead, heads | {"causal": False}, x=(1, 4), memory=(3, 4)),
+        gradient_case(layer_modules.MultiHead, heads | {"causal": True}, x=(2, 4), memory=(3, 4)),
+        *(
+            gradient_case(layer_modules.Encoder, heads | {"feed_forward": 3, "causal": causal}, x=(3, 4))
+            for causal in (False, True)
+        ),
+        gradient_case(
+            layer_modules.DistributionLosses,
+            {"quantile": 0.25},
+            forecast=(2,),
+            log_variance=(2,),
+            actual=(2,),
+        ),
+    ]
+
+
 def cases() -> dict[str, list[Case]]:
     bigru = {"inputs": 2, "hidden": 3, "layers": 2, "bidirectional": True}
     gru = {"inputs": 1, "hidden": 2, "layers": 1, "bidirectional": False}
@@ -166,6 +198,7 @@ def cases() -> dict[str, list[Case]]:
                 for a in ACTIVATIONS
             ),
             *(gradient_case(Losses, loss, forecast=(2,), actual=(2,)) for loss in losses),
+            *layer_cases(),
         ],
         "training": [
             training_case("sgd", 0.9),
