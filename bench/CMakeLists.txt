@@ -15,6 +15,9 @@ set_source_files_properties(support/command_line.cpp PROPERTIES COMPILE_OPTIONS 
 add_executable(gru_kernels gru_kernels.cpp)
 target_link_libraries(gru_kernels PRIVATE bench_contest)
 
+add_executable(attention_kernels attention_kernels.cpp)
+target_link_libraries(attention_kernels PRIVATE bench_contest)
+
 # Versions before 3 are too slow to be a fair peer. With another threading runtime, its idle workers would spin
 # against ours.
 find_package(dnnl 3 CONFIG QUIET)
@@ -34,4 +37,6 @@ endif()
 if(TIDEGATE_TESTS)
   # Every contender is checked against float64, so a short run is a test of the benchmark.
   add_test(NAME gru_kernels COMMAND gru_kernels --shape 17,3,5,9 --seconds 0.001)
+  add_test(NAME multi_head_kernels COMMAND attention_kernels --shape 9,5,7,2,3 --seconds 0.001)
+  add_test(NAME additive_kernels COMMAND attention_kernels additive --shape 9,5,7,3 --seconds 0.001)
 endif()

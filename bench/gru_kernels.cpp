@@ -10,29 +10,16 @@ namespace {
 
 constexpr auto kPeer = "oneDNN";
 
-enum class Form { fused, composed };
-
-Attempt prepare_layer(Form form, const Task& task, const kernels::BackendPtr& backend) {
+Recording record_layer(Form form, const Task& task) {
   const GruLayerData data(task);
   const Tensor x = placeholder({data.batch, data.steps, data.inputs}, true);
   const Tensor states =
       form == Form::fused ? gru(x, data.directions).states : composed_gru(x, data.directions);
-  return replay({{{x, data.x}}, data.parameters, states, data.d_states}, task.pass, backend);
-}
-
-Contender on_cpu(const std::string& name, Form form, const std::string& backend) {
-  return {name, [=](const Task& task, int threads) {
-            return prepare_layer(form, task, kernels::cpu_backend(backend, threads));
-          }};
+  return {{{x, data.x}}, data.parameters, states, data.d_states};
 }
 
 std::vector<Contender> contenders() {
-  const std::vector<std::string> backends = kernels::cpu_backend_names();
-  std::vector<Contender> list{on_cpu("composed", Form::composed, backends.front()),
-                              on_cpu("eigen", Form::fused, "eigen")};
-  for (const std::string& name : backends) {
-    if (name.starts_with("simd")) list.push_back(on_cpu(name, Form::fused, name));
-  }
+  std::vector<Contender> list = cpu_contenders(record_layer);
 #ifdef TIDEGATE_HAS_ONEDNN
   list.push_back({.name = kPeer, .prepare = prepare_onednn_gru, .also_on_one_thread = true});
 #endif
@@ -62,7 +49,7 @@ Contest gru_contest() {
                             {3, 48, 7, 191},
                             {37, 48, 7, 191}},
           .flops = flops,
-          .oracle = on_cpu("float64", Form::fused, "eigen-f64"),
+          .oracle = float64_oracle(record_layer),
           .contenders = contenders(),
           .peer = kPeer};
 }

@@ -18,6 +18,12 @@ class TimedProgram : public Program {
   }
 };
 
+Contender on_cpu(const std::string& name, const Recorder& record, Form form, const std::string& backend) {
+  return {name, [=](const Task& task, int threads) {
+            return replay(record(form, task), task.pass, kernels::cpu_backend(backend, threads));
+          }};
+}
+
 }  // namespace
 
 Attempt replay(const Recording& recording, Pass pass, const kernels::BackendPtr& backend) {
@@ -39,6 +45,20 @@ Attempt replay(const Recording& recording, Pass pass, const kernels::BackendPtr&
     return arrays;
   };
   return {[=] { program->run_and_wait(); }, results, program->threads()};
+}
+
+std::vector<Contender> cpu_contenders(const Recorder& record) {
+  const std::vector<std::string> backends = kernels::cpu_backend_names();
+  std::vector<Contender> list{on_cpu("composed", record, Form::composed, backends.front()),
+                              on_cpu("eigen", record, Form::fused, "eigen")};
+  for (const std::string& name : backends) {
+    if (name.starts_with("simd")) list.push_back(on_cpu(name, record, Form::fused, name));
+  }
+  return list;
+}
+
+Contender float64_oracle(const Recorder& record) {
+  return on_cpu("float64", record, Form::fused, "eigen-f64");
 }
 
 }  // namespace tidegate::bench
