@@ -4,6 +4,21 @@
 inline constexpr Index kBlockRows = 96;
 inline constexpr Index kBlockDepth = 256;
 
+/// Rows that are longer than this collide in the cache, and are worth copying into panels.
+inline constexpr Index kLongestPlainRow = 256;
+
+/// The right operand's rows [depth.first, depth.first + depth.size), copied to `panels` if they need to be.
+inline Right right_block(const MatMul& call, const Pieces& depth, float* panels) {
+  if (call.packed_right != nullptr) return packed_right(as<float>(call.packed_right), depth.size);
+  Matrix block = call.right;
+  block.data = as<float>(block.data) + depth.first * block.row_stride;
+  if (block.column_stride == 1 && call.columns % kLanes == 0 && block.row_stride <= kLongestPlainRow) {
+    return as_right({as<float>(block.data), block.row_stride});
+  }
+  pack_panels(block, depth.size, call.columns, panels, depth.size);
+  return packed_right(panels, depth.size);
+}
+
 struct MatMulScratch {
   MatMulScratch(const MatMul& call, Carver& scratch)
       : width(round_up(call.columns, kLanes)),
@@ -38,12 +53,7 @@ inline void run(const MatMul& call) {
   if (call.bias != nullptr) copy_padded(as<float>(call.bias), columns, scratch.bias);
 
   for (Pieces depth{call.depth, packed ? call.depth : kBlockDepth}; depth; ++depth) {
-    if (!packed) {
-      Matrix block = call.right;
-      block.data = as<float>(block.data) + depth.first * block.row_stride;
-      pack_panels(block, depth.size, columns, scratch.panels, depth.size);
-    }
-    const Right right = packed_right(packed ? as<float>(call.packed_right) : scratch.panels, depth.size);
+    const Right right = right_block(call, depth, scratch.panels);
     for (Index first = 0; first < call.rows; first += kBlockRows) {
       const Index rows = std::min(kBlockRows, call.rows - first);
       const Rows out{as<float>(call.out) + first * columns, columns};

@@ -123,6 +123,8 @@ std::vector<Case> basic_cases() {
       {"batch mixing", 3, batch_mixing_case},
       {"linear", 16, [](Problem& p) { linear_case(p, p.size(30), p.size(4), p.size(70), p.size(70)); }},
       {"linear, deep and tall", 3, [](Problem& p) { linear_case(p, 19, 31, 260 + p.size(20), p.size(40)); }},
+      {"linear, whole vectors", 3,
+       [](Problem& p) { linear_case(p, 19, 31, 16 * p.size(4), 16 * p.size(2)); }},
       {"gru", 24, [](Problem& p) { gru_case(p, p.size(37), p.size(12), p.size(20), p.size(40)); }},
       {"gru, one of everything", 4, [](Problem& p) { gru_case(p, 1, 1, 1, 1); }},
       {"gru, few rows", 6,
