@@ -45,7 +45,8 @@ Variant parse_variant(const std::string& text, const Settings& base) {
     const Assignment assignment = parse_assignment(part);
     const Setting setting = find_setting(variant.settings, assignment.key);
     if (setting.shapes_the_task()) {
-      throw InputError(fmt::format("'{}': every model of a comparison shares {}. Give it once, with --set.", text, setting.key));
+      throw InputError(fmt::format("'{}': every model of a comparison shares {}. Give it once, with --set.",
+                                   text, setting.key));
     }
     setting.write(assignment.values);
   }
@@ -53,13 +54,14 @@ Variant parse_variant(const std::string& text, const Settings& base) {
 }
 
 Comparison compare(Table table, const Settings& base, const std::vector<Variant>& variants, int seeds,
-                               const FitObserver& observer) {
+                   const FitObserver& observer) {
   const Tables tables = prepare_tables(std::move(table), base);
   const Dataset& data = *tables.data;
   const kernels::BackendPtr cpu = cpu_backend(base);
   const Windows windows = make_windows(data, 1, base.horizon);
   if (windows.test.empty()) throw InputError("A comparison needs a test part. Change --split.");
-  for (const Variant& variant : variants) make_windows(data, resolve_settings(variant.settings, data).lookback, base.horizon);
+  for (const Variant& variant : variants)
+    make_windows(data, resolve_settings(variant.settings, data).lookback, base.horizon);
 
   const Baselines baselines(base, tables, cpu);
   Comparison comparison{{}, windows.test.size(), seeds, data.schema.target_count() > 1, data.notes};
@@ -67,8 +69,9 @@ Comparison compare(Table table, const Settings& base, const std::vector<Variant>
   const auto run_of = [&](const Model& model, double seconds) {
     const Errors test = score(model, tables, windows.test, baselines.season, cpu);
     const Errors validation = score(model, tables, windows.validation, baselines.season, cpu);
-    return comparison.scaled ? Run{test.scaled_mae, std::sqrt(test.scaled_mse), validation.scaled_mae, seconds}
-                             : Run{test.mae, test.rmse, validation.mae, seconds};
+    return comparison.scaled
+               ? Run{test.scaled_mae, std::sqrt(test.scaled_mse), validation.scaled_mae, seconds}
+               : Run{test.mae, test.rmse, validation.mae, seconds};
   };
   for (const Variant& variant : variants) {
     // The baselines are always there.

@@ -24,11 +24,14 @@ class Unscaler {
   void operator()(int32_t origin, std::span<const float> scaled, std::span<double> values) const {
     for (size_t target = 0; target < targets_; ++target) {
       const InputColumn& column = model_.schema().columns[target];
-      const double low = stays_positive(origin, target) ? std::max(0.0, column.limits.low) : column.limits.low;
+      const double low =
+          stays_positive(origin, target) ? std::max(0.0, column.limits.low) : column.limits.low;
       for (size_t i = target; i < values.size(); i += targets_) {
         if (!std::isfinite(scaled[i])) {
-          throw InputError(fmt::format("{}: the values up to {} are too far from the training data's to forecast from. "
-                                       "Check their units, or mark them with --limits or --missing.", data_.source, data_.time_text(origin)));
+          throw InputError(
+              fmt::format("{}: the values up to {} are too far from the training data's to forecast from. "
+                          "Check their units, or mark them with --limits or --missing.",
+                          data_.source, data_.time_text(origin)));
         }
         values[i] = std::min(std::max(scaled[i] * column.scale + column.offset, low), column.limits.high);
       }
@@ -56,7 +59,8 @@ double tidy(double value, const InputColumn& column) {
   return std::clamp(rounded, column.limits.low, column.limits.high) + 0.0;
 }
 
-void add_attention(const Model& model, const Tables& tables, int32_t origin, const kernels::BackendPtr& backend, Forecast& forecast) {
+void add_attention(const Model& model, const Tables& tables, int32_t origin,
+                   const kernels::BackendPtr& backend, Forecast& forecast) {
   const Batches batches(tables, model, 1, 1);
   const NetworkOutput output = model.one_pass(batches.window());
   if (!output.attention) return;
@@ -97,10 +101,12 @@ Forecast predict(const Model& model, const Tables& tables, const kernels::Backen
   const int32_t origin = forecast_origin(data, model.settings().lookback);
   const std::span targets = std::span(model.schema().columns).first(model.schema().target_count());
   Forecast forecast{.notes = data.notes};
-  for (int step = 1; step <= model.settings().horizon; ++step) forecast.times.push_back(data.time_text(origin + step));
+  for (int step = 1; step <= model.settings().horizon; ++step)
+    forecast.times.push_back(data.time_text(origin + step));
   for (const InputColumn& target : targets) forecast.targets.push_back(target.name);
   forecast_windows(model, tables, {&origin, 1}, backend, [&](int32_t, std::span<const double> values) {
-    for (size_t i = 0; i < values.size(); ++i) forecast.values.push_back(tidy(values[i], targets[i % targets.size()]));
+    for (size_t i = 0; i < values.size(); ++i)
+      forecast.values.push_back(tidy(values[i], targets[i % targets.size()]));
   });
   add_attention(model, tables, origin, backend, forecast);
   return forecast;
@@ -118,7 +124,8 @@ std::string Forecast::to_csv() const {
   std::string csv = "time,target,forecast\n";
   for (size_t target = 0; target < targets.size(); ++target) {
     for (size_t step = 0; step < times.size(); ++step) {
-      csv += fmt::format("{},{},{}\n", times[step], csv_text(targets[target]), values[step * targets.size() + target]);
+      csv += fmt::format("{},{},{}\n", times[step], csv_text(targets[target]),
+                         values[step * targets.size() + target]);
     }
   }
   return csv;

@@ -24,8 +24,10 @@ struct Forecast {
 };
 
 /// Forecasts from the end of a table, or of a file, which is read as the model's training data was.
-Forecast predict(const Model& model, Table table, const kernels::BackendPtr& backend = kernels::cpu_backend());
-Forecast predict(const Model& model, const std::filesystem::path& file, const kernels::BackendPtr& backend = kernels::cpu_backend());
+Forecast predict(const Model& model, Table table,
+                 const kernels::BackendPtr& backend = kernels::cpu_backend());
+Forecast predict(const Model& model, const std::filesystem::path& file,
+                 const kernels::BackendPtr& backend = kernels::cpu_backend());
 Forecast predict(const Model& model, const Tables& tables, const kernels::BackendPtr& backend);
 
 /// Receives [horizon, targets] values in the targets' own units.

@@ -23,7 +23,8 @@ Anchor find_anchor(const std::string& kind, const Tensor& targets, const Schema&
 }
 
 /// The window one step later, with the forecast as the targets' newest values. Features keep their last.
-Tensor roll_forward(const Tensor& history, const Tensor& forecast, const Tensor& calendar, const Columns& columns) {
+Tensor roll_forward(const Tensor& history, const Tensor& forecast, const Tensor& calendar,
+                    const Columns& columns) {
   std::vector<Tensor> newest{forecast};
   if (const Index others = columns.features + columns.categories; others > 0) {
     newest.push_back(slice(slice(history, 1, -1, 1), 2, columns.targets, others));
@@ -48,9 +49,15 @@ Model::Model(Settings settings, Schema schema)
   if (make_network != nullptr) {
     check_architecture(settings_);
     const Columns columns(schema_);
-    NetworkSize size{settings_.lookback, steps_ahead(), settings_.season, columns.targets,
-                     columns.all - columns.categories, {}, columns.calendar};
-    for (Index i = 0; i < columns.categories; ++i) size.slots.push_back(schema_.columns[columns.first_category + i].slots());
+    NetworkSize size{settings_.lookback,
+                     steps_ahead(),
+                     settings_.season,
+                     columns.targets,
+                     columns.all - columns.categories,
+                     {},
+                     columns.calendar};
+    for (Index i = 0; i < columns.categories; ++i)
+      size.slots.push_back(schema_.columns[columns.first_category + i].slots());
     network_ = make_network(parameters_, model, size);
     if (has_ridge) network_->last_layer.start_at_zero();
   }
@@ -58,11 +65,14 @@ Model::Model(Settings settings, Schema schema)
 }
 
 Index Model::steps_read() const {
-  return settings_.model.name == "seasonal_naive" ? std::min(settings_.lookback, settings_.horizon) : settings_.lookback;
+  return settings_.model.name == "seasonal_naive" ? std::min(settings_.lookback, settings_.horizon)
+                                                  : settings_.lookback;
 }
 
 Index Model::steps_ahead() const {
-  return settings_.strategy == "recursive" && find_network(settings_.model.name) != nullptr ? 1 : settings_.horizon;
+  return settings_.strategy == "recursive" && find_network(settings_.model.name) != nullptr
+             ? 1
+             : settings_.horizon;
 }
 
 NetworkOutput Model::run_network(const Network& network, const Tensor& history, const Tensor& future) const {
@@ -77,7 +87,8 @@ NetworkOutput Model::run_network(const Network& network, const Tensor& history, 
     if (columns.calendar > 0) numbers.push_back(slice(history, 2, columns.first_calendar, columns.calendar));
     input.numbers = concatenate(numbers, 2);
   }
-  for (Index i = 0; i < columns.categories; ++i) input.categories.push_back(select(history, 2, columns.first_category + i));
+  for (Index i = 0; i < columns.categories; ++i)
+    input.categories.push_back(select(history, 2, columns.first_category + i));
 
   NetworkOutput output = network.forward(input);
   if (spread) output.forecast = output.forecast * spread;
@@ -87,7 +98,9 @@ NetworkOutput Model::run_network(const Network& network, const Tensor& history, 
 }
 
 NetworkOutput Model::one_pass(const Window& window) const {
-  if (network_) return run_network(*network_, window.history, window.future ? slice(window.future, 1, 0, steps_ahead()) : Tensor());
+  if (network_)
+    return run_network(*network_, window.history,
+                       window.future ? slice(window.future, 1, 0, steps_ahead()) : Tensor());
   if (ridge_) return {(*ridge_)(window.history)};
   const Tensor cycle = settings_.model.name == "naive" ? window.last_observed : window.history;
   const std::vector<Tensor> repeats((settings_.horizon - 1) / cycle.size(1) + 1, cycle);
@@ -100,7 +113,8 @@ NetworkOutput Model::forecast(const Window& window) const {
   Window rolled = window;
   for (Index step = steps_ahead(); step < settings_.horizon; ++step) {
     const Tensor& future = window.future;
-    rolled.history = roll_forward(rolled.history, passes.back(), future ? slice(future, 1, step - 1, 1) : future, Columns(schema_));
+    rolled.history = roll_forward(rolled.history, passes.back(),
+                                  future ? slice(future, 1, step - 1, 1) : future, Columns(schema_));
     if (future) rolled.future = slice(future, 1, step, 1);
     passes.push_back(one_pass(rolled).forecast);
   }

@@ -35,8 +35,8 @@ struct Candidate {
 /// One target's regression, with its sums over windows computed by the engine.
 class Regression {
  public:
-  Regression(const Model& model, const Ridge& ridge, Index target, const Tables& tables, const Windows& windows,
-             kernels::BackendPtr backend)
+  Regression(const Model& model, const Ridge& ridge, Index target, const Tables& tables,
+             const Windows& windows, kernels::BackendPtr backend)
       : backend_(std::move(backend)),
         train_(sample(windows.train, kMostTrainingWindows)),
         validation_(sample(windows.validation, kMostValidationWindows)),
@@ -45,15 +45,18 @@ class Regression {
         horizon_(model.steps_ahead()),
         features_(ridge.features(batches_.window().history, target)),
         observed_(select(batches_.weights(horizon_), 2, target)),
-        changes_(select(batches_.labels(horizon_), 2, target) - last_value(batches_.window().history, target)) {}
+        changes_(select(batches_.labels(horizon_), 2, target) -
+                 last_value(batches_.window().history, target)) {}
 
   Candidate solve() const {
     // 1 for a window with any label, which leaves out the padding.
     const Tensor labelled = reshape(sum(observed_, 1), {-1, 1}), counts = labelled - relu(labelled + -1.0);
-    const Matrix sums = features_times(concatenate({counts * features_, observed_ * changes_, counts * observed_}, 1));
+    const Matrix sums =
+        features_times(concatenate({counts * features_, observed_ * changes_, counts * observed_}, 1));
     const Matrix gram = sums.leftCols(layout_.all), moments = sums.middleCols(layout_.all, horizon_);
     const auto factor = [&](const Candidate& c) {
-      return Eigen::LLT<Matrix>(gram.block(c.first, c.first, c.count, c.count) + c.penalty * Matrix::Identity(c.count, c.count));
+      return Eigen::LLT<Matrix>(gram.block(c.first, c.first, c.count, c.count) +
+                                c.penalty * Matrix::Identity(c.count, c.count));
     };
 
     // Repeating the last value is the first to beat.
@@ -72,7 +75,8 @@ class Regression {
     const double missing_share = 1 - sums.row(layout_.lags - 1).tail(horizon_).minCoeff();
     const auto cholesky = factor(best);
     for (double left = missing_share, round = 0; left > 1e-3 && round < 30; left *= missing_share, ++round) {
-      const Matrix slope = features_times(observed_ * (changes_ - forecasts({best}))).middleRows(best.first, best.count);
+      const Matrix slope =
+          features_times(observed_ * (changes_ - forecasts({best}))).middleRows(best.first, best.count);
       best.coefficients += cholesky.solve(slope - best.penalty * best.coefficients);
     }
     return best;
@@ -100,19 +104,24 @@ class Regression {
     for (Index i = 0; i < std::ssize(group); ++i) {
       stacked.middleRows(i * horizon_, horizon_) = group[i].coefficients.transpose().cast<float>();
     }
-    return linear(slice(features_, 1, group[0].first, group[0].count), constant({stacked.rows(), stacked.cols()}, as_values(stacked)));
+    return linear(slice(features_, 1, group[0].first, group[0].count),
+                  constant({stacked.rows(), stacked.cols()}, as_values(stacked)));
   }
 
   std::vector<double> validation_errors(const std::vector<Candidate>& group) const {
-    const Shape one{batches_.batch_size(), 1, horizon_}, each{batches_.batch_size(), std::ssize(group), horizon_};
-    const Tensor errors = reshape(observed_, one) * abs(reshape(forecasts(group), each) - reshape(changes_, one));
+    const Shape one{batches_.batch_size(), 1, horizon_},
+        each{batches_.batch_size(), std::ssize(group), horizon_};
+    const Tensor errors =
+        reshape(observed_, one) * abs(reshape(forecasts(group), each) - reshape(changes_, one));
     return total(sum(sum(errors, 2), 0), validation_);
   }
 
   /// The mean over training windows of featuresᵀ columns.
   Matrix features_times(const Tensor& columns) const {
-    const std::vector<double> sums = total(linear(transpose(columns, 0, 1), transpose(features_, 0, 1)), train_);
-    return Eigen::Map<const Matrix>(sums.data(), layout_.all, columns.size(1)) / static_cast<double>(train_.size());
+    const std::vector<double> sums =
+        total(linear(transpose(columns, 0, 1), transpose(features_, 0, 1)), train_);
+    return Eigen::Map<const Matrix>(sums.data(), layout_.all, columns.size(1)) /
+           static_cast<double>(train_.size());
   }
 
   std::vector<double> total(const Tensor& per_block, const std::vector<int32_t>& origins) const {
@@ -137,7 +146,8 @@ class Regression {
 
 }  // namespace
 
-int fit_ridge(const Model& model, const Tables& tables, const Windows& windows, const kernels::BackendPtr& backend) {
+int fit_ridge(const Model& model, const Tables& tables, const Windows& windows,
+              const kernels::BackendPtr& backend) {
   const std::optional<Ridge>& ridge = model.ridge();
   if (!ridge) return 0;
   Index longest = 0;

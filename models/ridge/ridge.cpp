@@ -8,8 +8,8 @@
 namespace tidegate {
 namespace {
 
-/// Smooth indicators of the hour of the week and so on, as exp(linear(sines and cosines)). The waves alone could
-/// not tell a linear model of two rush hours, or of a weekend.
+/// Smooth indicators of the hour of the week and so on, as exp(linear(sines and cosines)). The waves alone
+/// could not tell a linear model of two rush hours, or of a weekend.
 struct Bumps {
   /// `count` bumps around the cycle whose sine is calendar column `column`.
   struct Cycle {
@@ -28,7 +28,8 @@ struct Bumps {
       double bias = 0.5 * std::log(0.1 * count);
       Index rest = bump;
       for (const Cycle& cycle : cycles) {
-        const double spacing = 2 * std::numbers::pi / cycle.count, sharpness = cycle.fall / (1 - std::cos(spacing));
+        const double spacing = 2 * std::numbers::pi / cycle.count,
+                     sharpness = cycle.fall / (1 - std::cos(spacing));
         row[cycle.column] = sharpness * std::sin(rest % cycle.count * spacing);
         row[cycle.column + 1] = sharpness * std::cos(rest % cycle.count * spacing);
         bias -= sharpness;
@@ -44,13 +45,15 @@ struct Bumps {
 
 Bumps calendar_bumps(const Schema& schema, const Columns& columns) {
   const auto cycle = [&](const char* sine, Index count, double fall) {
-    const auto found = std::ranges::find(schema.columns.begin() + columns.first_calendar, schema.columns.end(), sine, &InputColumn::name);
+    const auto found = std::ranges::find(schema.columns.begin() + columns.first_calendar,
+                                         schema.columns.end(), sine, &InputColumn::name);
     return Bumps::Cycle{found - schema.columns.begin() - columns.first_calendar, count, fall};
   };
   const auto day = cycle("day_sin", 24, 1), week = cycle("week_sin", 7, 4), year = cycle("year_sin", 12, 1);
   Bumps bumps{columns.calendar};
   for (const std::vector<Bumps::Cycle>& grid : {std::vector{day}, {week}, {year}, {day, week}}) {
-    if (std::ranges::all_of(grid, [&](const auto& used) { return used.column < columns.calendar; })) bumps.add_grid(grid);
+    if (std::ranges::all_of(grid, [&](const auto& used) { return used.column < columns.calendar; }))
+      bumps.add_grid(grid);
   }
   return bumps;
 }
@@ -76,7 +79,8 @@ Ridge::Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index
   }
   layout_ = {lookback, lookback + 1 + bump_count, lookback + 1 + bump_count + others};
   for (Index target = 0; target < columns_.targets; ++target) {
-    weights_.push_back(parameters.add("ridge." + std::to_string(target) + ".weight", full({horizon, layout_.all}, 0)));
+    weights_.push_back(
+        parameters.add("ridge." + std::to_string(target) + ".weight", full({horizon, layout_.all}, 0)));
   }
 }
 
@@ -90,10 +94,13 @@ Tensor Ridge::features(const Tensor& history, Index target) const {
   one_at_the_end.back() = 1;
   std::vector<Tensor> parts{select(history, 2, target) - last + constant({lookback}, one_at_the_end), last};
   if (bump_weight_) {
-    parts.push_back(exp(linear(slice(newest, 1, columns_.first_calendar, columns_.calendar), bump_weight_, bump_bias_)));
+    parts.push_back(
+        exp(linear(slice(newest, 1, columns_.first_calendar, columns_.calendar), bump_weight_, bump_bias_)));
   }
-  for (const auto& [first, end] : {std::pair<Index, Index>{0, target}, {target + 1, columns_.first_category}}) {
-    if (first < end) parts.push_back(reshape(slice(slice(history, 1, -recent, recent), 2, first, end - first), {batch, -1}));
+  for (const auto& [first, end] :
+       {std::pair<Index, Index>{0, target}, {target + 1, columns_.first_category}}) {
+    if (first < end)
+      parts.push_back(reshape(slice(slice(history, 1, -recent, recent), 2, first, end - first), {batch, -1}));
   }
   for (Index i = 0; i < columns_.categories; ++i) {
     parts.push_back(embedding(select(newest, 1, columns_.first_category + i), one_hot_tables_[i]));

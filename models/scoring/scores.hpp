@@ -22,8 +22,8 @@ struct Scores : Errors {
   std::vector<Errors> per_step, per_target;
 };
 
-/// Scores the model's forecasts from these origins. MASE is relative to the training part's error in repeating
-/// the value of `season` steps before.
+/// Scores the model's forecasts from these origins. MASE is relative to the training part's error in
+/// repeating the value of `season` steps before.
 Scores score(const Model& model, const Tables& tables, std::span<const int32_t> origins, int season,
              const kernels::BackendPtr& backend);
 

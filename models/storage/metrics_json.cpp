@@ -26,14 +26,17 @@ Json errors_json(const Errors& errors) {
             {"scaled_mae", errors.scaled_mae},
             {"labels", errors.labels},
             {"zero_labels", errors.zero_labels}};
-  if (!std::isnan(errors.mae_of_limit)) json.update({{"mae_of_limit", errors.mae_of_limit}, {"rmse_of_limit", errors.rmse_of_limit}});
+  if (!std::isnan(errors.mae_of_limit))
+    json.update({{"mae_of_limit", errors.mae_of_limit}, {"rmse_of_limit", errors.rmse_of_limit}});
   return json;
 }
 
 Json scores_json(const Scores& scores, const Schema& schema) {
   Json json = errors_json(scores);
-  json["per_step"] = {{"mae", column(scores.per_step, &Errors::mae)}, {"rmse", column(scores.per_step, &Errors::rmse)}};
-  for (size_t i = 0; i < scores.per_target.size(); ++i) json["per_target"][schema.columns[i].name] = errors_json(scores.per_target[i]);
+  json["per_step"] = {{"mae", column(scores.per_step, &Errors::mae)},
+                      {"rmse", column(scores.per_step, &Errors::rmse)}};
+  for (size_t i = 0; i < scores.per_target.size(); ++i)
+    json["per_target"][schema.columns[i].name] = errors_json(scores.per_target[i]);
   return json;
 }
 
@@ -67,7 +70,10 @@ std::string metrics_json(const FitResult& result) {
   Json json{{"model", settings.model.name},
             {"lookback", settings.lookback},
             {"horizon", settings.horizon},
-            {"split", {{"train", part_json(result.train_part)}, {"validation", part_json(result.validation_part)}, {"test", part_json(result.test_part)}}},
+            {"split",
+             {{"train", part_json(result.train_part)},
+              {"validation", part_json(result.validation_part)},
+              {"test", part_json(result.test_part)}}},
             {"test", scores_json(result.test, result.model.schema())}};
   for (const Baselines::Entry& baseline : result.baselines.entries) {
     Json& entry = json["baselines"][baseline.name] = scores_json(baseline.test, result.model.schema());

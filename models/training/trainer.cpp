@@ -8,7 +8,8 @@ namespace {
 
 using End = TrainingLog::End;
 
-Loss named_loss(const std::string& name, const TrainSettings& train, const Tensor& forecast, const Batches& batches) {
+Loss named_loss(const std::string& name, const TrainSettings& train, const Tensor& forecast,
+                const Batches& batches) {
   const Tensor actual = batches.labels(forecast.size(1)), weights = batches.weights(forecast.size(1));
   if (name == "mse") return mse_loss(forecast, actual, weights);
   if (name == "huber") return huber_loss(forecast, actual, train.huber_delta, weights);
@@ -20,7 +21,8 @@ Loss named_loss(const std::string& name, const TrainSettings& train, const Tenso
 /// The monitored error of the current weights, over the whole horizon.
 class Validation {
  public:
-  Validation(const Model& model, const Tables& tables, const std::vector<int32_t>& origins, const WeightsPtr& weights)
+  Validation(const Model& model, const Tables& tables, const std::vector<int32_t>& origins,
+             const WeightsPtr& weights)
       : origins_(origins),
         batches_(tables, model, inference_batch(weights->backend()), origins.size()),
         loss_(monitored_loss(model, batches_)),
@@ -39,7 +41,8 @@ class Validation {
  private:
   static Loss monitored_loss(const Model& model, const Batches& batches) {
     const TrainSettings& train = model.settings().train;
-    return named_loss(train.monitor == "loss" ? train.loss : train.monitor, train, model.forecast(batches.window()).forecast, batches);
+    return named_loss(train.monitor == "loss" ? train.loss : train.monitor, train,
+                      model.forecast(batches.window()).forecast, batches);
   }
 
   const std::vector<int32_t>& origins_;
@@ -57,12 +60,13 @@ std::vector<int32_t> every_nth(const std::vector<int32_t>& origins, int stride) 
 /// Passes over the training windows, and the log of them.
 class Epochs {
  public:
-  Epochs(const Model& model, const Tables& tables, const std::vector<int32_t>& origins, const WeightsPtr& weights,
-         const TrainingObserver& observer)
+  Epochs(const Model& model, const Tables& tables, const std::vector<int32_t>& origins,
+         const WeightsPtr& weights, const TrainingObserver& observer)
       : settings_(model.settings().train),
         observer_(observer),
         origins_(every_nth(origins, settings_.stride)),
-        drawn_(settings_.epoch_windows > 0 ? std::min<size_t>(settings_.epoch_windows, origins_.size()) : origins_.size()),
+        drawn_(settings_.epoch_windows > 0 ? std::min<size_t>(settings_.epoch_windows, origins_.size())
+                                           : origins_.size()),
         batches_(tables, model, settings_.batch_size, drawn_),
         step_(make_train_step(model, batches_, weights)),
         random_(settings_.seed + 1ULL) {}
@@ -74,7 +78,8 @@ class Epochs {
     const Index runs = batches_.start(step_, std::span(origins_).first(drawn_));
     for (Index done = 1; done <= runs && log.end != End::stopped; ++done, ++log.steps) {
       step_.run();
-      if (observer_.after_step && !observer_.after_step(log.epochs.size() + 1, most_epochs, 1.0 * done / runs)) {
+      if (observer_.after_step &&
+          !observer_.after_step(log.epochs.size() + 1, most_epochs, 1.0 * done / runs)) {
         log.end = End::stopped;
       }
     }
@@ -87,7 +92,8 @@ class Epochs {
   /// Returns whether training goes on.
   bool report() {
     log.seconds = since_start_.seconds();
-    if (observer_.after_epoch && !observer_.after_epoch(log) && log.end == End::last_epoch) log.end = End::stopped;
+    if (observer_.after_epoch && !observer_.after_epoch(log) && log.end == End::last_epoch)
+      log.end = End::stopped;
     return log.end == End::last_epoch;
   }
 
@@ -113,20 +119,27 @@ Loss training_loss(const Model& model, const Batches& batches) {
 
 TrainStep make_train_step(const Model& model, const Batches& batches, const WeightsPtr& weights) {
   const TrainSettings& train = model.settings().train;
-  const Optimizer optimizer = train.optimizer == "sgd" ? Optimizer::sgd : train.optimizer == "adam" ? Optimizer::adam : Optimizer::adamw;
-  const UpdateRule rule{.optimizer = optimizer, .momentum = train.momentum, .weight_decay = train.weight_decay, .clip_norm = train.clip_norm};
-  return {weights, training_loss(model, batches), {rule, train.learning_rate, static_cast<uint32_t>(train.seed)}};
+  const Optimizer optimizer = train.optimizer == "sgd"    ? Optimizer::sgd
+                              : train.optimizer == "adam" ? Optimizer::adam
+                                                          : Optimizer::adamw;
+  const UpdateRule rule{.optimizer = optimizer,
+                        .momentum = train.momentum,
+                        .weight_decay = train.weight_decay,
+                        .clip_norm = train.clip_norm};
+  return {
+      weights, training_loss(model, batches), {rule, train.learning_rate, static_cast<uint32_t>(train.seed)}};
 }
 
-TrainingLog train(const Model& model, const Tables& tables, const Windows& windows, const kernels::BackendPtr& backend,
-                  const TrainingObserver& observer) {
+TrainingLog train(const Model& model, const Tables& tables, const Windows& windows,
+                  const kernels::BackendPtr& backend, const TrainingObserver& observer) {
   const TrainSettings& settings = model.settings().train;
   const WeightsPtr weights = place(model.parameters().trainable(), backend);
   Epochs epochs(model, tables, windows.train, weights, observer);
   Validation validation(model, tables, windows.validation, weights);
   EarlyStopping stopping(settings.patience);
   LearningRateSchedule schedule(settings.learning_rate, settings.epochs,
-                                {settings.warmup_epochs, settings.cosine, settings.plateau_patience, settings.plateau_factor, settings.min_learning_rate});
+                                {settings.warmup_epochs, settings.cosine, settings.plateau_patience,
+                                 settings.plateau_factor, settings.min_learning_rate});
   TrainingLog& log = epochs.log;
   // The first weights compete too: with a ridge start they are a good forecast already.
   log.best_loss = validation.error();

@@ -35,8 +35,8 @@ Loss training_loss(const Model& model, const Batches& batches);
 TrainStep make_train_step(const Model& model, const Batches& batches, const WeightsPtr& weights);
 
 /// Trains the model's network, and leaves it with the weights that did best on the validation windows.
-TrainingLog train(const Model& model, const Tables& tables, const Windows& windows, const kernels::BackendPtr& backend,
-                  const TrainingObserver& observer = {});
+TrainingLog train(const Model& model, const Tables& tables, const Windows& windows,
+                  const kernels::BackendPtr& backend, const TrainingObserver& observer = {});
 
 /// Trains for one epoch at each of these rates, with no validation, and keeps the last finite weights.
 TrainingLog train_at_rates(const Model& model, const Tables& tables, const std::vector<int32_t>& origins,

@@ -50,7 +50,8 @@ Readout::Result Readout::operator()(const GruOutput& encoded) const {
 Head::Head(Parameters& parameters, const ModelSettings& model, const NetworkSize& size, Index summary_width,
            Activation activation)
     : activation_(activation), horizon_(size.horizon) {
-  const Index inputs = summary_width + size.horizon * size.future_columns, outputs = size.horizon * size.targets;
+  const Index inputs = summary_width + size.horizon * size.future_columns,
+              outputs = size.horizon * size.targets;
   if (model.head == "linear") {
     layers_.emplace_back(parameters, "head", inputs, outputs);
   } else {
@@ -66,8 +67,8 @@ Tensor Head::operator()(const Tensor& summary, const NetworkInput& input, double
   return reshape(last_layer()(x), {batch, horizon_, -1});
 }
 
-GruForecaster::GruForecaster(Parameters& parameters, const ModelSettings& model, const NetworkSize& size, Index inputs,
-                             bool bidirectional)
+GruForecaster::GruForecaster(Parameters& parameters, const ModelSettings& model, const NetworkSize& size,
+                             Index inputs, bool bidirectional)
     : model_(model),
       gru_(parameters, "gru", recurrent_options(model, inputs, bidirectional)),
       readout_(parameters, model, gru_.width()),

@@ -11,8 +11,8 @@
 
 namespace tidegate {
 
-/// [batch, steps, columns] as [batch, steps / segment, segment * columns]. The oldest steps that do not fill a
-/// segment are left out.
+/// [batch, steps, columns] as [batch, steps / segment, segment * columns]. The oldest steps that do not fill
+/// a segment are left out.
 Tensor in_segments(const Tensor& x, Index segment);
 
 /// [a, ...] as [a, 1, ...].

@@ -26,7 +26,8 @@ Network make_segment_gru(Parameters& parameters, const ModelSettings& model, con
             }
             const Tensor each_window = 0.0 * reshape(slice(select(series, 1, 0), 1, 0, 1), {batch, 1, 1, 1});
             const Tensor grid = each_window + full({channels, positions, 1}, 0);
-            const Tensor codes = reshape(slice(concatenate({grid + position, grid + channel}, -1), -1, 0, hidden), {-1, 1, hidden});
+            const Tensor codes = reshape(
+                slice(concatenate({grid + position, grid + channel}, -1), -1, 0, hidden), {-1, 1, hidden});
             const Tensor decoded = head(dropout(gru(codes, states).last, model.dropout));
             return {transpose(slice(reshape(decoded, {batch, channels, -1}), 2, 0, size.horizon), 1, 2)};
           }};

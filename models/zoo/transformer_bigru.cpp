@@ -27,7 +27,8 @@ Tensor position_code(Index steps, Index width, double period) {
 }  // namespace
 
 Network make_transformer_bigru(Parameters& parameters, const ModelSettings& model, const NetworkSize& size) {
-  const Index width = model.width, half = std::max<Index>(1, width / 2), quarter = std::max<Index>(1, width / 4);
+  const Index width = model.width, half = std::max<Index>(1, width / 2),
+              quarter = std::max<Index>(1, width / 4);
   const Index segment = model.segment, steps = size.lookback / segment;
   const Linear numbers(parameters, "numbers", segment * size.numbers, half);
   std::vector<std::pair<Embedding, Linear>> categories;
@@ -39,11 +40,13 @@ Network make_transformer_bigru(Parameters& parameters, const ModelSettings& mode
   const Linear fuse(parameters, "fuse", half + quarter * std::ssize(categories), width);
   const LayerNorm norm(parameters, "norm", width);
   // A season of two positions or fewer would give them all the same code.
-  const Tensor position = position_code(steps, width, size.season > 2 * segment ? 1.0 * size.season / segment : steps + 2);
+  const Tensor position =
+      position_code(steps, width, size.season > 2 * segment ? 1.0 * size.season / segment : steps + 2);
   std::vector<EncoderLayer> encoder;
   encoder.reserve(model.encoder_layers);
   for (int i = 0; i < model.encoder_layers; ++i) {
-    encoder.emplace_back(parameters, "encoder.layers." + std::to_string(i), EncoderOptions{width, model.heads, 2 * width, model.dropout, false, true});
+    encoder.emplace_back(parameters, "encoder.layers." + std::to_string(i),
+                         EncoderOptions{width, model.heads, 2 * width, model.dropout, false, true});
   }
   const GruForecaster forecast(parameters, model, size, width, true);
 

@@ -45,12 +45,14 @@ void check_architecture(const Settings& settings) {
   const ModelSettings& model = settings.model;
   if (find_network(model.name) == nullptr) return;
   if (model.segment > settings.lookback) {
-    throw InputError(fmt::format("model.segment ({}) is longer than the window, forecast.lookback ({}). Shorten the "
-                                 "segment or lengthen the window.", model.segment, settings.lookback));
+    throw InputError(
+        fmt::format("model.segment ({}) is longer than the window, forecast.lookback ({}). Shorten the "
+                    "segment or lengthen the window.",
+                    model.segment, settings.lookback));
   }
   if (model.name == "transformer_bigru" && model.width % model.heads != 0) {
-    throw InputError(fmt::format("model.heads ({}) does not divide model.width ({}). Change one of them.", model.heads,
-                                 model.width));
+    throw InputError(fmt::format("model.heads ({}) does not divide model.width ({}). Change one of them.",
+                                 model.heads, model.width));
   }
 }
 
