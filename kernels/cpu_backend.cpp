@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <omp.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <chrono>
@@ -81,7 +82,7 @@ class ParallelRun {
   ParallelRun(KernelSet kernels, Schedule schedule, int threads)
       : kernels_(kernels), schedule_(std::move(schedule)), threads_(threads) {}
 
-  void operator()() {
+  void operator()() const {
     const Clock::time_point start = Clock::now();
     if (threads_ == 1 || start < serial_until_) return run_serially(kernels_, schedule_);
     const Clock::duration work = run_in_parallel(kernels_, schedule_, threads_);
@@ -97,8 +98,9 @@ class ParallelRun {
   KernelSet kernels_;
   Schedule schedule_;
   int threads_;
-  Clock::duration lost_{};
-  Clock::time_point serial_until_;
+  // A busy machine slows every schedule, short-lived ones too.
+  static inline thread_local Clock::duration lost_{};
+  static inline thread_local Clock::time_point serial_until_;
 };
 
 class CpuBackend final : public Backend {
@@ -111,9 +113,14 @@ class CpuBackend final : public Backend {
   int threads() const override { return threads_; }
 
   Memory allocate(size_t bytes) const override {
-    static constexpr std::align_val_t kAlignment{64};
-    void* data = std::memset(::operator new(bytes, kAlignment), 0, bytes);
-    return {data, [](void* owned) { ::operator delete(owned, kAlignment); }};
+    // Saved activations are tens of megabytes, and on small pages their addresses alone would miss the cache.
+    constexpr size_t kHugePage = 2 << 20;
+    const std::align_val_t alignment{bytes >= kHugePage ? kHugePage : 64};
+    void* data = ::operator new(bytes, alignment);
+#ifdef MADV_HUGEPAGE
+    if (bytes >= kHugePage) madvise(data, bytes, MADV_HUGEPAGE);
+#endif
+    return {std::memset(data, 0, bytes), [=](void* owned) { ::operator delete(owned, alignment); }};
   }
   void upload(void* to, const void* from, size_t bytes) const override {
     std::copy_n(as<char>(from), bytes, as<char>(to));
