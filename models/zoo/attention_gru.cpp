@@ -24,9 +24,12 @@ Network make_attention_gru(Parameters& parameters, const ModelSettings& model, c
   return {head.last_layer(), [=](const NetworkInput& input) -> NetworkOutput {
             const Tensor x = read(input), asked = query(x).last;
             const Tensor states = downsample ? (*downsample)(keys(x).states) : keys(x).states;
+            // Undoes the division by the root of the width: states lie within ±1, too little for sharp
+            // weights.
+            const Tensor sharp = std::sqrt(model.hidden) * asked;
             const auto [context, weights] =
                 additive ? (*additive)(states, asked)
-                         : attention(as_one_step(asked), states, states, {.with_weights = true});
+                         : attention(as_one_step(sharp), states, states, {.with_weights = true});
             const Tensor summary =
                 concatenate({dropout(reshape(context, asked.shape()), model.dropout), asked}, 1);
             return {head(summary, input, 0), reshape(weights, {x.size(0), 1, -1}),

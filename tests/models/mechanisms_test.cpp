@@ -1,7 +1,5 @@
 // Each network learns a task that its mechanism is for, and that no linear model or constant could.
 
-#include <numeric>
-
 #include <tidegate/models/zoo/zoo.hpp>
 #include <tidegate/tests/models/samples.hpp>
 
@@ -25,8 +23,6 @@ struct Outcome {
   double relative_error;
   /// The share of examples whose largest attention weight is on the key step.
   double hits;
-  /// The mean attention weight on the steps before it, whose states cannot know the answer.
-  double early_weight;
 };
 
 Outcome learn(const std::string& words, const Task& task, int steps) {
@@ -65,13 +61,12 @@ Outcome learn(const std::string& words, const Task& task, int steps) {
   const Tensor error = sum(square(output.forecast - labels)) / sum(square(labels));
   Program test(weights, {.outputs = {error, output.attention ? output.attention : error}});
   feed(test);
-  Outcome outcome{test.values(error)[0], 0, 0};
+  Outcome outcome{test.values(error)[0], 0};
   for (Index row = 0; output.attention && row < kBatch; ++row) {
     const std::vector<double> attention = test.values(output.attention);
     const auto first = attention.begin() + row * output.attention.count() / kBatch;
     outcome.hits +=
         (std::max_element(first, first + size.lookback) - first == key_steps[row]) / double{kBatch};
-    outcome.early_weight += std::accumulate(first, first + key_steps[row], 0.0) / kBatch;
   }
   return outcome;
 }
@@ -106,19 +101,13 @@ TEST_CASE("the second direction reaches the start of a long window, where one di
 }
 
 TEST_CASE("attention lands on the step that carries the answer") {
-  const std::string words = GENERATE("model=attention_gru", "model=bigru readout=attention",
-                                     "model=transformer_bigru encoder_layers=1 heads=1", "model=seq2seq");
+  const std::string words =
+      GENERATE("model=attention_gru", "model=attention_gru attention=dot", "model=bigru readout=attention",
+               "model=transformer_bigru encoder_layers=1 heads=1", "model=seq2seq");
   CAPTURE(words);
   const Outcome outcome = learn(words, flagged_value(24), 250);
   CHECK(outcome.relative_error < 0.05);
   CHECK(outcome.hits > 0.8);
-}
-
-TEST_CASE("dot-product attention lands on the states that carry the answer: the key step's and later ones") {
-  const Outcome outcome = learn("model=attention_gru attention=dot", flagged_value(24), 250);
-  CHECK(outcome.relative_error < 0.05);
-  // Uniform weights would put nearly half here.
-  CHECK(outcome.early_weight < 0.1);
 }
 
 TEST_CASE("convolutions find a local shape wherever it is") {
