@@ -13,6 +13,7 @@
 #include <tidegate/layers/layer_norm.hpp>
 #include <tidegate/layers/linear.hpp>
 #include <tidegate/layers/losses.hpp>
+#include <tidegate/models/backtest.hpp>
 #include <tidegate/models/compare.hpp>
 #include <tidegate/models/fit.hpp>
 #include <tidegate/models/storage/run_folder.hpp>

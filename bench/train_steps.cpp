@@ -43,7 +43,7 @@ double step_ms(const Workload& workload, const kernels::BackendPtr& backend, dou
   if (columns.size() > 1) settings.data.features.assign(columns.begin() + 1, columns.end());
   const Tables tables = prepare_tables(noise(columns), settings);
   const Model model(resolve_settings(settings, *tables.data), tables.data->schema);
-  std::vector<int32_t> origins = make_windows(*tables.data, settings.lookback, settings.horizon).train;
+  std::vector<int32_t> origins = make_windows(*tables.data, settings.lookback).train;
   Random(0).shuffle(origins);
 
   const Batches batches(tables, model, settings.train.batch_size, origins.size());

@@ -18,10 +18,14 @@ Tensor Parameters::add_uniform(std::string name, const Shape& shape, double boun
   return add(std::move(name), parameter(shape, random_.uniform_values(element_count(shape), bound)));
 }
 
-const Tensor& Parameters::at(const std::string& name) const {
+Tensor Parameters::find(const std::string& name) const {
   const auto found = std::ranges::find(entries_, name, &Entry::name);
-  if (found == entries_.end()) throw std::invalid_argument("no parameter is named '" + name + "'");
-  return found->tensor;
+  return found != entries_.end() ? found->tensor : Tensor();
+}
+
+Tensor Parameters::at(const std::string& name) const {
+  if (Tensor found = find(name)) return found;
+  throw std::invalid_argument("no parameter is named '" + name + "'");
 }
 
 std::vector<Tensor> Parameters::trainable() const {

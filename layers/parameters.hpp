@@ -21,7 +21,9 @@ class Parameters {
   Tensor add_uniform(std::string name, const Shape& shape, double bound);
 
   const std::vector<Entry>& entries() const { return entries_; }
-  const Tensor& at(const std::string& name) const;
+  /// An empty tensor if there is none of that name.
+  Tensor find(const std::string& name) const;
+  Tensor at(const std::string& name) const;
   std::vector<Tensor> trainable() const;
   Index trainable_count() const;
   Random& random() { return random_; }

@@ -1,5 +1,6 @@
 target_sources(tidegate PRIVATE
-  compare.cpp fit.cpp forecast.cpp model.cpp
+  backtest.cpp compare.cpp fit.cpp fit_report.cpp forecast.cpp forecast_windows.cpp model.cpp
+  intervals/calibrate.cpp
   ridge/fit_ridge.cpp ridge/ridge.cpp
   scoring/baselines.cpp scoring/scores.cpp
   settings/declarations.cpp settings/defaults.cpp settings/presets.cpp settings/settings.cpp settings/yaml.cpp

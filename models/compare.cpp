@@ -55,27 +55,25 @@ Variant parse_variant(const std::string& text, const Settings& base) {
 
 Comparison compare(Table table, const Settings& base, const std::vector<Variant>& variants, int seeds,
                    const FitObserver& observer) {
+  if (base.train.refit || !base.train.init.empty()) throw InputError("--refit and --init are for fit; a comparison saves no model.");
   const Tables tables = prepare_tables(std::move(table), base);
   const Dataset& data = *tables.data;
   const kernels::BackendPtr cpu = cpu_backend(base);
-  const Windows windows = make_windows(data, 1, base.horizon);
+  const Windows windows = make_windows(data, 1);
   if (windows.test.empty()) throw InputError("A comparison needs a test part. Change --split.");
   for (const Variant& variant : variants)
-    make_windows(data, resolve_settings(variant.settings, data).lookback, base.horizon);
+    make_windows(data, resolve_settings(variant.settings, data).lookback);
 
   const Baselines baselines(base, tables, cpu);
-  Comparison comparison{{}, windows.test.size(), seeds, data.schema.target_count() > 1, data.notes};
+  Comparison comparison{{}, windows.test.size(), seeds, data.schema.target_count() > 1 || data.series.size() > 1, data.notes};
   std::vector<Contender>& rows = comparison.contenders;
   const auto run_of = [&](const Model& model, double seconds) {
-    const Errors test = score(model, tables, windows.test, baselines.season, cpu);
-    const Errors validation = score(model, tables, windows.validation, baselines.season, cpu);
-    return comparison.scaled
-               ? Run{test.scaled_mae, std::sqrt(test.scaled_mse), validation.scaled_mae, seconds}
-               : Run{test.mae, test.rmse, validation.mae, seconds};
+    const Scores test = score(model, tables, windows.test, baselines.season, cpu);
+    return Run{test.judged_mae(), test.judged_rmse(), score(model, tables, windows.validation, baselines.season, cpu).judged_mae(), seconds};
   };
   for (const Variant& variant : variants) {
     // The baselines are always there.
-    if (std::ranges::count(baselines.entries, variant.name, &Baselines::Entry::name) > 0) continue;
+    if (variant.name == variant.settings.model.name && find_network(variant.name) == nullptr) continue;
     Settings settings = variant.settings;
     std::vector<Run> runs;
     for (int seed = 0; seed < seeds; ++seed, settings.train.seed = (settings.train.seed + 1U) % (1U << 31)) {
@@ -89,7 +87,7 @@ Comparison compare(Table table, const Settings& base, const std::vector<Variant>
     }
   }
   for (const Baselines::Entry& baseline : baselines.entries) {
-    rows.push_back(summarize(baseline.name, baseline.model, {run_of(baseline.model, baseline.seconds)}));
+    rows.push_back(summarize(baseline.model.settings().model.name, baseline.model, {run_of(baseline.model, baseline.seconds)}));
   }
   return comparison;
 }

@@ -22,7 +22,7 @@ struct Comparison {
   std::vector<Contender> contenders;
   size_t windows;
   int seeds;
-  /// With several targets, errors are in deviations of the training part.
+  /// With several targets or series, errors are in deviations of the training part.
   bool scaled;
   std::vector<std::string> notes;
 };

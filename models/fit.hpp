@@ -1,17 +1,12 @@
 #pragma once
 
 #include <tidegate/models/forecast.hpp>
+#include <tidegate/models/report/report.hpp>
 #include <tidegate/models/scoring/baselines.hpp>
 #include <tidegate/models/training/device.hpp>
 #include <tidegate/models/training/trainer.hpp>
 
 namespace tidegate {
-
-struct SplitPart {
-  /// Empty for a part with no rows.
-  std::string start, end;
-  size_t windows = 0;
-};
 
 /// A model with how it was trained.
 struct Trained {
@@ -19,15 +14,18 @@ struct Trained {
   TrainingLog training;
   /// The back end's name.
   std::string kernels;
-  SplitPart train_part, validation_part, test_part;
+  Windows windows;
+  /// Training, validation and test. A part with no rows has no start or end.
+  std::vector<Report::Part> parts;
   std::vector<std::string> notes;
 };
 
 struct FitResult : Trained {
-  Scores test;
-  Baselines baselines;
-  /// From the end of the data.
+  /// On the test windows.
+  Scoreboard test;
+  /// From the end of the data. It has no traces where known-future rows are lacking.
   Forecast forecast;
+  Report report;
 };
 
 struct FitObserver : TrainingObserver {
@@ -39,14 +37,15 @@ struct FitObserver : TrainingObserver {
 FitResult fit(const std::filesystem::path& file, const Settings& settings, const FitObserver& observer = {});
 FitResult fit(Table table, const Settings& settings, const FitObserver& observer = {});
 
+/// The assignments that make a fit start from a saved model. Others may follow them.
+std::vector<Assignment> continue_from(const std::filesystem::path& model);
+
 // The stages of `fit`, for those who run many models on the same data.
 
 /// The calendar is always prepared, since the ridge baseline reads it even where the model does not.
 Tables prepare_tables(Table table, const Settings& settings);
-/// Reads nothing in the test part.
-Trained fit_model(const Settings& settings, const Tables& tables, const FitObserver& observer = {});
-FitResult evaluate(Trained trained, const Tables& tables, Baselines baselines);
-
+/// Trains and calibrates a model, or goes on training `start`. It reads nothing in the test part.
+Trained fit_model(const Settings& settings, const Tables& tables, const FitObserver& observer = {}, const Model* start = nullptr);
 /// A note on how training ended, or nothing if it ended as usual.
 std::string describe_ending(const Trained& trained);
 

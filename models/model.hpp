@@ -3,11 +3,18 @@
 #include <filesystem>
 #include <optional>
 
+#include <tidegate/models/intervals/calibration.hpp>
 #include <tidegate/models/ridge/ridge.hpp>
 #include <tidegate/models/window.hpp>
 #include <tidegate/models/zoo/zoo.hpp>
 
 namespace tidegate {
+
+/// A scaled forecast, [batch, steps, targets].
+struct ModelOutput : NetworkOutput {
+  /// From a quantile or Gaussian head alone: how far the likely values reach on either side.
+  Tensor below, above;
+};
 
 /// A network or a baseline with all that a forecast needs. Copies share their weights.
 class Model {
@@ -28,19 +35,23 @@ class Model {
 
   /// The steps of a window, from its start, that the model reads.
   Index steps_read() const;
-  /// The steps that one pass forecasts: the horizon, or 1 for a recursive model.
-  Index steps_ahead() const;
+  /// The steps that one pass forecasts: the horizon, or the very next step for a recursive model.
+  Steps steps_ahead() const;
 
-  /// One pass, which is what training fits: [batch, steps_ahead, targets], scaled.
-  NetworkOutput one_pass(const Window& window) const;
-  /// The whole horizon, scaled.
-  NetworkOutput forecast(const Window& window) const;
+  /// One pass, which is what training fits.
+  ModelOutput one_pass(const Window& window) const;
+  /// The whole horizon.
+  ModelOutput forecast(const Window& window) const;
+
+  /// Takes the weights of the same names from another source. Throws InputError for one that does not fit.
+  void load_weights(const std::function<Tensor(const std::string& name)>& find) const;
 
   /// The last time that the weights or their choice depend on.
   std::string trained_until;
+  Calibration calibration;
 
  private:
-  NetworkOutput run_network(const Network& network, const Tensor& history, const Tensor& future) const;
+  ModelOutput run_network(const Network& network, const Window& window) const;
 
   Settings settings_;
   Schema schema_;
@@ -48,5 +59,8 @@ class Model {
   std::optional<Network> network_;
   std::optional<Ridge> ridge_;
 };
+
+/// The columns that a model reads, in words.
+std::string describe_inputs(const Schema& schema);
 
 }  // namespace tidegate

@@ -4,6 +4,7 @@
 
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/core/support/files.hpp>
+#include <tidegate/models/backtest.hpp>
 #include <tidegate/models/settings/declarations.hpp>
 #include <tidegate/models/storage/run_folder.hpp>
 #include <tidegate/tools/progress.hpp>
@@ -18,8 +19,20 @@ Settings settings_of(const Task& task) {
   std::vector<Assignment> assignments;
   if (!task.config.empty()) assignments = parse_yaml_settings(read_file(task.config), task.config);
   assignments.insert(assignments.end(), task.assignments.begin(), task.assignments.end());
-  const Settings settings = make_settings(assignments);
+  Settings settings = make_settings(assignments);
+  if (!settings.train.init.empty()) {
+    const std::vector<Assignment> saved = continue_from(settings.train.init);
+    assignments.insert(assignments.begin(), saved.begin(), saved.end());
+    settings = make_settings(assignments);
+  }
   validate(settings);
+  return settings;
+}
+
+/// How to read a file for a saved model, and where to compute.
+Settings settings_for(const Model& model, const std::vector<Assignment>& assignments) {
+  Settings settings{.read = model.schema().read_options};
+  for (const Assignment& assignment : assignments) assign(settings, assignment);
   return settings;
 }
 
@@ -56,7 +69,8 @@ void run(const FitCommand& command) {
   // Another run may have taken the default folder in the meantime.
   const fs::path written = command.out.empty() ? new_run_folder(command.task.data) : folder;
   write_run(written, result);
-  fmt::print("{}\nSaved the model, its scores and a forecast in {}\n", score_table(result), written.string());
+  fmt::print("{}\nSaved the run in {}. Its report is {}\n", score_table(result.test, result.parts[2], result.model.schema()), written.string(),
+             (written / kReportFile).string());
 }
 
 void run(const CompareCommand& command) {
@@ -79,8 +93,7 @@ void run(const PredictCommand& command) {
   const std::vector<fs::path> inputs{command.data, command.model, fs::path(command.model) / kModelFile};
   check_output("--out", command.out, inputs);
   check_output("--attention", command.attention, inputs);
-  Settings settings{.read = model.schema().read_options};
-  for (const Assignment& assignment : command.assignments) assign(settings, assignment);
+  const Settings settings = settings_for(model, command.assignments);
 
   const Forecast forecast =
       predict(model, read_table(command.data, settings.read), forecasting_backend(settings));
@@ -93,6 +106,18 @@ void run(const PredictCommand& command) {
   Progress(false).print_notes(forecast.notes);
   if (!command.attention.empty()) write_file(command.attention, forecast.attention_csv());
   command.out.empty() ? fmt::print("{}", forecast.to_csv()) : write_file(command.out, forecast.to_csv());
+}
+
+void run(const BacktestCommand& command) {
+  const Model model = Model::load(command.model);
+  check_output("--out", command.out, {command.data, command.model, fs::path(command.model) / kModelFile});
+  const Settings settings = settings_for(model, command.assignments);
+  Progress progress(command.quiet);
+  const Backtest result = backtest(model, read_table(command.data, settings.read),
+                                   {command.from, command.stride, command.refit_every, !command.out.empty()}, settings, progress.observer());
+  progress.print_notes(result.notes);
+  if (!command.out.empty()) write_file(command.out, result.csv);
+  fmt::print("{}", score_table(result.scores, result.span, model.schema()));
 }
 
 void list_settings() {

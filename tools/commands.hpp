@@ -31,6 +31,14 @@ struct PredictCommand {
   std::vector<Assignment> assignments;
 };
 
+struct BacktestCommand {
+  std::string model, data, out, from;
+  int stride = 1, refit_every = 0;
+  bool quiet = false;
+  std::vector<Assignment> assignments;
+};
+
+void run(const BacktestCommand& command);
 void run(const FitCommand& command);
 void run(const CompareCommand& command);
 void run(const PredictCommand& command);

@@ -13,11 +13,6 @@ namespace {
 constexpr const char* kClearLine = "\r\033[K";
 std::atomic<bool> interrupted;
 
-void print_part(const char* name, const SplitPart& part) {
-  if (part.windows > 0)
-    fmt::print(stderr, "{:<11}{} to {}, {} windows\n", name, part.start, part.end, part.windows);
-}
-
 }  // namespace
 
 Progress::Progress(bool quiet) : quiet_(quiet), draws_bar_(!quiet && isatty(STDERR_FILENO) == 1) {}
@@ -56,16 +51,10 @@ void Progress::print_start(const Trained& untrained) {
   if (quiet_) return;
   const Settings& settings = untrained.model.settings();
   if (!std::exchange(printed_split_, true)) {
-    std::vector<std::string> inputs;
-    for (const InputColumn& column : untrained.model.schema().columns) {
-      if (column.kind != InputColumn::Kind::calendar) inputs.push_back(column.name);
+    fmt::print(stderr, "{:<11}{}\n", "inputs", describe_inputs(untrained.model.schema()));
+    for (const auto& [name, start, end, windows] : untrained.parts) {
+      if (windows > 0) fmt::print(stderr, "{:<11}{} to {}, {} windows\n", name, start, end, windows);
     }
-    const bool has_calendar = untrained.model.schema().count(InputColumn::Kind::calendar) > 0;
-    fmt::print(stderr, "{:<11}{}{}\n", "inputs", fmt::join(inputs, ", "),
-               has_calendar ? ", and the calendar" : "");
-    print_part("training", untrained.train_part);
-    print_part("validation", untrained.validation_part);
-    print_part("test", untrained.test_part);
   }
   fmt::print(stderr, "{:<11}{} steps in, {} out, {} trained parameters, on {}\n", settings.model.name + " ",
              settings.lookback, settings.horizon, untrained.model.parameters().trainable_count(),
@@ -83,9 +72,11 @@ void Progress::draw_bar(int epoch, int most_epochs, double done) {
 void Progress::print_epoch(const TrainingLog& log) {
   if (quiet_) return;
   const Epoch& epoch = log.epochs.back();
-  fmt::print(stderr, "{}epoch {:>3}  loss {:<9.5g} validation {:<9.5g} {:6.1f} s{}\n",
-             draws_bar_ ? kClearLine : "", log.epochs.size(), epoch.train_loss, epoch.validation_loss,
-             log.seconds, log.best_epoch == std::ssize(log.epochs) ? "  best" : "");
+  // Training on all rows has nothing to validate on.
+  const bool validated = !std::isnan(epoch.validation_loss);
+  fmt::print(stderr, "{}epoch {:>3}  loss {:<9.5g} {:<20} {:6.1f} s{}\n", draws_bar_ ? kClearLine : "", log.epochs.size(), epoch.train_loss,
+             validated ? fmt::format("validation {:.5g}", epoch.validation_loss) : "", log.seconds,
+             validated && log.best_epoch == std::ssize(log.epochs) ? "  best" : "");
 }
 
 }  // namespace tidegate::tools

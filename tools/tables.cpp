@@ -44,51 +44,27 @@ Row score_row(std::string name, const Errors& errors, bool scaled) {
           figure(scaled ? NAN : errors.r2)};
 }
 
-std::string verdict(const std::string& name, double error, const std::string& baseline,
-                    double baseline_error) {
-  const double change = 100 * (error / baseline_error - 1);
-  if (error == baseline_error || std::abs(change) < 0.05) {
-    return fmt::format("{} does not beat the best baseline, {}: their MAE is the same.\n", name, baseline);
-  }
-  if (change < 0)
-    return fmt::format("{} beats the best baseline, {}: its MAE is {:.1f}% lower.\n", name, baseline,
-                       -change);
-  const std::string by = std::isfinite(change) ? fmt::format("{:.1f}% ", change) : "";
-  return fmt::format("{} does not beat the best baseline, {}: its MAE is {}higher.\n", name, baseline, by);
-}
-
 }  // namespace
 
-std::string score_table(const FitResult& result) {
-  if (result.test.labels == 0) return "There is no test part, so there are no scores.\n";
-  const std::string& name = result.model.settings().model.name;
-  const bool scaled = result.test.per_target.size() > 1;
-  std::vector<Row> rows{
-      {"", scaled ? "scaled MAE" : "MAE", scaled ? "scaled RMSE" : "RMSE", "MAPE %", "sMAPE %", "MASE", "R2"},
-      score_row(name, result.test, scaled)};
-  for (const Baselines::Entry& baseline : result.baselines.entries)
-    rows.push_back(score_row(baseline.name, baseline.test, scaled));
-  std::string text = fmt::format("\nTest scores over {} windows, {} to {}\n{}", result.test_part.windows,
-                                 result.test_part.start, result.test_part.end, aligned(rows));
-  if (result.test.zero_labels > 0) {
-    text += fmt::format("MAPE leaves out {} of {} values, which are zero.\n", result.test.zero_labels,
-                        result.test.labels);
+std::string score_table(const Scoreboard& board, const Report::Part& part, const Schema& schema) {
+  const Scores& scores = board.model.scores;
+  if (scores.labels == 0) return board.verdict() + '\n';
+  const auto header = [](const std::string& scale) { return Row{"", scale + "MAE", scale + "RMSE", "MAPE %", "sMAPE %", "MASE", "R2"}; };
+  const bool scaled = scores.is_scaled();
+  std::vector<Row> rows{header(scaled ? "scaled " : ""), score_row(board.model.name, scores, scaled)};
+  for (const Scoreboard::Entry& baseline : board.baselines) rows.push_back(score_row(baseline.name, baseline.scores, scaled));
+  std::string text = fmt::format("\nScores over {} {} windows, {} to {}\n{}", part.windows, part.name, part.start, part.end, aligned(rows));
+  if (scores.zero_labels > 0) text += fmt::format("MAPE leaves out {} of {} values, which are zero.\n", scores.zero_labels, scores.labels);
+  if (!std::isnan(scores.mae_of_limit)) {
+    text += fmt::format("MAE is {:.2f}% of the upper limit, and RMSE {:.2f}%.\n", 100 * scores.mae_of_limit, 100 * scores.rmse_of_limit);
   }
-  if (!std::isnan(result.test.mae_of_limit)) {
-    text += fmt::format("MAE is {:.2f}% of the upper limit, and RMSE {:.2f}%.\n",
-                        100 * result.test.mae_of_limit, 100 * result.test.rmse_of_limit);
-  }
-  if (scaled) {
-    rows.resize(1);
-    rows[0][1] = "MAE";
-    rows[0][2] = "RMSE";
-    for (size_t i = 0; i < result.test.per_target.size(); ++i) {
-      rows.push_back(score_row(result.model.schema().columns[i].name, result.test.per_target[i], false));
-    }
+  for (const auto& [level, share] : scores.coverage) text += fmt::format("The {}% interval held {:.1f}% of the values.\n", level, 100 * share);
+  if (scores.per_target.size() > 1) {
+    rows = {header("")};
+    for (size_t i = 0; i < scores.per_target.size(); ++i) rows.push_back(score_row(schema.columns[i].name, scores.per_target[i], false));
     text += '\n' + aligned(rows);
   }
-  const Baselines::Entry& best = result.baselines.best();
-  return text + "\n" + verdict(name, result.test.scaled_mae, best.name, best.test.scaled_mae);
+  return text + '\n' + board.verdict() + '\n';
 }
 
 std::string comparison_table(const Comparison& comparison) {

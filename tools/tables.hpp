@@ -4,8 +4,8 @@
 
 namespace tidegate::tools {
 
-/// The test scores beside the baselines', and a verdict.
-std::string score_table(const FitResult& result);
+/// A model's scores beside the baselines', its intervals' coverage, and a verdict.
+std::string score_table(const Scoreboard& board, const Report::Part& part, const Schema& schema);
 
 std::string comparison_table(const Comparison& comparison);
 std::string comparison_csv(const Comparison& comparison);

@@ -15,14 +15,6 @@ constexpr Index kBlock = 512;
 constexpr size_t kMostTrainingWindows = 50000, kMostValidationWindows = 4000;
 constexpr double kPenalties[] = {1e-4, 1e-3, 1e-2, 1e-1, 1, 10};
 
-std::vector<int32_t> sample(std::vector<int32_t> origins, size_t most) {
-  if (origins.size() <= most) return origins;
-  Random(0).shuffle(origins);
-  origins.resize(most);
-  std::ranges::sort(origins);
-  return origins;
-}
-
 std::vector<float> as_values(const FloatRows& rows) { return {rows.data(), rows.data() + rows.size()}; }
 
 /// The features [first, first + count) and their coefficients, [count, horizon].
@@ -35,54 +27,56 @@ struct Candidate {
 /// One target's regression, with its sums over windows computed by the engine.
 class Regression {
  public:
-  Regression(const Model& model, const Ridge& ridge, Index target, const Tables& tables,
-             const Windows& windows, kernels::BackendPtr backend)
+  Regression(const Model& model, const Ridge& ridge, Index target, const Tables& tables, const std::vector<int32_t>& origins,
+             kernels::BackendPtr backend)
       : backend_(std::move(backend)),
-        train_(sample(windows.train, kMostTrainingWindows)),
-        validation_(sample(windows.validation, kMostValidationWindows)),
-        batches_(tables, model, kBlock, std::max(train_.size(), validation_.size())),
+        train_(sample_origins(origins, kMostTrainingWindows)),
+        batches_(tables, model, kBlock, kMostTrainingWindows),
         layout_(ridge.layout()),
-        horizon_(model.steps_ahead()),
-        features_(ridge.features(batches_.window().history, target)),
-        observed_(select(batches_.weights(horizon_), 2, target)),
-        changes_(select(batches_.labels(horizon_), 2, target) -
-                 last_value(batches_.window().history, target)) {}
-
-  Candidate solve() const {
+        horizon_(model.steps_ahead().count),
+        features_(ridge.features(batches_.window().history, batches_.window().future_at(model.steps_ahead()), target)),
+        observed_(select(batches_.weights(model.steps_ahead()), 2, target)),
+        changes_(select(batches_.labels(model.steps_ahead()), 2, target) - last_value(batches_.window().history, target)) {
     // 1 for a window with any label, which leaves out the padding.
     const Tensor labelled = reshape(sum(observed_, 1), {-1, 1}), counts = labelled - relu(labelled + -1.0);
-    const Matrix sums =
-        features_times(concatenate({counts * features_, observed_ * changes_, counts * observed_}, 1));
-    const Matrix gram = sums.leftCols(layout_.all), moments = sums.middleCols(layout_.all, horizon_);
-    const auto factor = [&](const Candidate& c) {
-      return Eigen::LLT<Matrix>(gram.block(c.first, c.first, c.count, c.count) +
-                                c.penalty * Matrix::Identity(c.count, c.count));
-    };
+    const Matrix sums = features_times(concatenate({counts * features_, observed_ * changes_, observed_}, 1));
+    gram_ = sums.leftCols(layout_.all);
+    moments_ = sums.middleCols(layout_.all, horizon_);
+    missing_share_ = 1 - sums.row(layout_.lags - 1).tail(horizon_).minCoeff();
+  }
 
+  Candidate choose(const std::vector<int32_t>& validation_origins) const {
+    const std::vector<int32_t> origins = sample_origins(validation_origins, kMostValidationWindows);
     // Repeating the last value is the first to beat.
     Candidate best{layout_.lags - 1, 1, 1e12, Matrix::Zero(1, horizon_)};
-    double best_error = validation_errors({best})[0];
+    double best_error = absolute_errors({best}, origins)[0];
     for (std::vector<Candidate>& group : candidates()) {
-      for (Candidate& c : group) c.coefficients = factor(c).solve(moments.middleRows(c.first, c.count));
-      const std::vector<double> errors = validation_errors(group);
+      for (Candidate& c : group) c.coefficients = factor(c).solve(moments_.middleRows(c.first, c.count));
+      const std::vector<double> errors = absolute_errors(group, origins);
       for (size_t i = 0; i < group.size(); ++i) {
         if (errors[i] < best_error) std::tie(best_error, best) = std::pair(errors[i], group[i]);
       }
     }
-
-    // So far a missing label counted as "no change". Each round replaces it by the fit's own value, which
-    // converges to the solution that leaves it out, with one factorisation for all steps of the horizon.
-    const double missing_share = 1 - sums.row(layout_.lags - 1).tail(horizon_).minCoeff();
-    const auto cholesky = factor(best);
-    for (double left = missing_share, round = 0; left > 1e-3 && round < 30; left *= missing_share, ++round) {
-      const Matrix slope =
-          features_times(observed_ * (changes_ - forecasts({best}))).middleRows(best.first, best.count);
-      best.coefficients += cholesky.solve(slope - best.penalty * best.coefficients);
-    }
     return best;
   }
 
+  /// At first a missing label counts as "no change". Each round replaces it by the fit's own value, which
+  /// converges to the solution that leaves it out, with one factorisation for all steps of the horizon.
+  void solve(Candidate& c) const {
+    constexpr int kMostRounds = 30;
+    const auto cholesky = factor(c);
+    c.coefficients = cholesky.solve(moments_.middleRows(c.first, c.count));
+    for (int round = 1; round <= kMostRounds && std::pow(missing_share_, round) > 1e-3; ++round) {
+      const Matrix slope = features_times(observed_ * (changes_ - forecasts({c}))).middleRows(c.first, c.count);
+      c.coefficients += cholesky.solve(slope - c.penalty * c.coefficients);
+    }
+  }
+
  private:
+  Eigen::LLT<Matrix> factor(const Candidate& c) const {
+    return Eigen::LLT<Matrix>(gram_.block(c.first, c.first, c.count, c.count) + c.penalty * Matrix::Identity(c.count, c.count));
+  }
+
   /// Grouped by the features that they read.
   std::vector<std::vector<Candidate>> candidates() const {
     std::vector<Index> ends{layout_.lags, layout_.calendar};
@@ -108,12 +102,12 @@ class Regression {
                   constant({stacked.rows(), stacked.cols()}, as_values(stacked)));
   }
 
-  std::vector<double> validation_errors(const std::vector<Candidate>& group) const {
+  std::vector<double> absolute_errors(const std::vector<Candidate>& group, const std::vector<int32_t>& origins) const {
     const Shape one{batches_.batch_size(), 1, horizon_},
         each{batches_.batch_size(), std::ssize(group), horizon_};
     const Tensor errors =
         reshape(observed_, one) * abs(reshape(forecasts(group), each) - reshape(changes_, one));
-    return total(sum(sum(errors, 2), 0), validation_);
+    return total(sum(sum(errors, 2), 0), origins);
   }
 
   /// The mean over training windows of featuresᵀ columns.
@@ -137,23 +131,27 @@ class Regression {
   }
 
   kernels::BackendPtr backend_;
-  std::vector<int32_t> train_, validation_;
+  std::vector<int32_t> train_;
   Batches batches_;
   Ridge::Layout layout_;
   Index horizon_;
   Tensor features_, observed_, changes_;
+  Matrix gram_, moments_;
+  double missing_share_;
 };
 
 }  // namespace
 
 int fit_ridge(const Model& model, const Tables& tables, const Windows& windows,
-              const kernels::BackendPtr& backend) {
+              const kernels::BackendPtr& backend, const std::vector<int32_t>& final_origins) {
   const std::optional<Ridge>& ridge = model.ridge();
   if (!ridge) return 0;
   Index longest = 0;
   for (Index target = 0; target < model.schema().target_count(); ++target) {
-    const Candidate best = Regression(model, *ridge, target, tables, windows, backend).solve();
-    FloatRows weight = FloatRows::Zero(model.steps_ahead(), ridge->layout().all);
+    const Regression regression(model, *ridge, target, tables, windows.train, backend);
+    Candidate best = regression.choose(windows.validation);
+    final_origins.empty() ? regression.solve(best) : Regression(model, *ridge, target, tables, final_origins, backend).solve(best);
+    FloatRows weight = FloatRows::Zero(model.steps_ahead().count, ridge->layout().all);
     weight.middleCols(best.first, best.count) = best.coefficients.transpose().cast<float>();
     ridge->weight(target).assign(as_values(weight));
     longest = std::max(longest, ridge->layout().lags - best.first);

@@ -45,18 +45,21 @@ struct Bumps {
 
 Bumps calendar_bumps(const Schema& schema, const Columns& columns) {
   const auto cycle = [&](const char* sine, Index count, double fall) {
-    const auto found = std::ranges::find(schema.columns.begin() + columns.first_calendar,
+    const auto found = std::ranges::find(schema.columns.end() - columns.calendar,
                                          schema.columns.end(), sine, &InputColumn::name);
-    return Bumps::Cycle{found - schema.columns.begin() - columns.first_calendar, count, fall};
+    return Bumps::Cycle{found - schema.columns.begin() - columns.first_known, count, fall};
   };
   const auto day = cycle("day_sin", 24, 1), week = cycle("week_sin", 7, 4), year = cycle("year_sin", 12, 1);
-  Bumps bumps{columns.calendar};
+  Bumps bumps{columns.known};
   for (const std::vector<Bumps::Cycle>& grid : {std::vector{day}, {week}, {year}, {day, week}}) {
-    if (std::ranges::all_of(grid, [&](const auto& used) { return used.column < columns.calendar; }))
+    if (std::ranges::all_of(grid, [&](const auto& used) { return used.column < columns.known; }))
       bumps.add_grid(grid);
   }
   return bumps;
 }
+
+/// The time to solve grows with the cube of the features.
+constexpr Index kMostAheadFeatures = 512;
 
 Tensor identity(Index size) {
   std::vector<float> values(size * size);
@@ -74,9 +77,15 @@ Ridge::Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index
     bump_bias_ = constant({bump_count}, bumps.biases);
   }
   Index others = (columns_.first_category - 1) * std::min(lookback, kRecentSteps);
-  for (Index i = columns_.first_category; i < columns_.first_calendar; ++i) {
+  for (Index i = columns_.first_category; i < columns_.first_known; ++i) {
     others += one_hot_tables_.emplace_back(identity(schema.columns[i].slots())).size(0);
   }
+  for (Index i = 0; i < columns_.known; ++i) {
+    const InputColumn& column = schema.columns[columns_.first_known + i];
+    if (column.kind == InputColumn::Kind::future || column.name == "holiday") ahead_.push_back(i);
+  }
+  ahead_stride_ = std::clamp<Index>(horizon * std::ssize(ahead_) / kMostAheadFeatures + 1, 1, horizon);
+  others += std::ssize(ahead_) * (1 + horizon / ahead_stride_);
   layout_ = {lookback, lookback + 1 + bump_count, lookback + 1 + bump_count + others};
   for (Index target = 0; target < columns_.targets; ++target) {
     weights_.push_back(
@@ -86,7 +95,7 @@ Ridge::Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index
 
 Tensor last_value(const Tensor& history, Index target) { return slice(select(history, 1, -1), 1, target, 1); }
 
-Tensor Ridge::features(const Tensor& history, Index target) const {
+Tensor Ridge::features(const Tensor& history, const Tensor& future, Index target) const {
   const Index batch = history.size(0), lookback = history.size(1), recent = std::min(lookback, kRecentSteps);
   const Tensor last = last_value(history, target), newest = select(history, 1, -1);
   // The last lag less itself is zero, so its place holds the constant.
@@ -95,7 +104,7 @@ Tensor Ridge::features(const Tensor& history, Index target) const {
   std::vector<Tensor> parts{select(history, 2, target) - last + constant({lookback}, one_at_the_end), last};
   if (bump_weight_) {
     parts.push_back(
-        exp(linear(slice(newest, 1, columns_.first_calendar, columns_.calendar), bump_weight_, bump_bias_)));
+        exp(linear(slice(newest, 1, columns_.first_known, columns_.known), bump_weight_, bump_bias_)));
   }
   for (const auto& [first, end] :
        {std::pair<Index, Index>{0, target}, {target + 1, columns_.first_category}}) {
@@ -105,13 +114,19 @@ Tensor Ridge::features(const Tensor& history, Index target) const {
   for (Index i = 0; i < columns_.categories; ++i) {
     parts.push_back(embedding(select(newest, 1, columns_.first_category + i), one_hot_tables_[i]));
   }
+  for (const Index column : ahead_) {
+    const Index groups = future.size(1) / ahead_stride_;
+    const Tensor steps = slice(select(future, 2, column), 1, 0, groups * ahead_stride_);
+    parts.push_back(mean(reshape(steps, {batch, groups, ahead_stride_}), 2));
+    parts.push_back(slice(newest, 1, columns_.first_known + column, 1));
+  }
   return concatenate(parts, 1);
 }
 
-Tensor Ridge::operator()(const Tensor& history) const {
+Tensor Ridge::operator()(const Tensor& history, const Tensor& future) const {
   std::vector<Tensor> forecasts;
   for (Index target = 0; target < columns_.targets; ++target) {
-    const Tensor forecast = linear(features(history, target), weights_[target]) + last_value(history, target);
+    const Tensor forecast = linear(features(history, future, target), weights_[target]) + last_value(history, target);
     forecasts.push_back(reshape(forecast, {history.size(0), -1, 1}));
   }
   return concatenate(forecasts, 2);

@@ -21,11 +21,11 @@ class Ridge {
 
   Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index horizon);
 
-  /// [batch, horizon, targets] from history[batch, lookback, columns].
-  Tensor operator()(const Tensor& history) const;
+  /// [batch, horizon, targets] from history[batch, lookback, columns] and the horizon's known columns.
+  Tensor operator()(const Tensor& history, const Tensor& future) const;
 
   /// [batch, layout().all]
-  Tensor features(const Tensor& history, Index target) const;
+  Tensor features(const Tensor& history, const Tensor& future, Index target) const;
   Layout layout() const { return layout_; }
   /// [horizon, layout().all]
   const Tensor& weight(Index target) const { return weights_[target]; }
@@ -33,6 +33,9 @@ class Ridge {
  private:
   Columns columns_;
   Layout layout_;
+  /// The known columns that are not waves, and how many steps of the horizon are averaged into one feature.
+  std::vector<Index> ahead_;
+  Index ahead_stride_;
   std::vector<Tensor> weights_, one_hot_tables_;
   Tensor bump_weight_, bump_bias_;
 };

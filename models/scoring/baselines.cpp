@@ -1,5 +1,7 @@
 #include <tidegate/models/scoring/baselines.hpp>
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include <tidegate/core/support/stopwatch.hpp>
@@ -8,6 +10,9 @@
 
 namespace tidegate {
 namespace {
+
+/// A smaller difference would be printed as 0.0%.
+constexpr double kSmallestGain = 0.0005;
 
 Model with_lookback(Settings settings, int lookback, const Dataset& data) {
   settings.lookback = lookback;
@@ -19,13 +24,13 @@ std::vector<int> usable_seasons(const Settings& settings, const Dataset& data) {
   std::vector<int> seasons = data.seasons();
   if (settings.season != kAuto && std::ranges::count(seasons, settings.season) == 0)
     seasons.push_back(settings.season);
-  std::erase_if(seasons, [&](int season) { return season + settings.horizon > data.split.train.size(); });
+  std::erase_if(seasons, [&](int season) { return season + data.gap + data.horizon > data.longest_lookback; });
   return seasons;
 }
 
 int best_season(const Settings& settings, const Tables& tables, const kernels::BackendPtr& backend) {
   const Dataset& data = *tables.data;
-  const std::vector<int32_t> origins = scored_origins(data, data.split.validation, 1, settings.horizon);
+  const std::vector<int32_t> origins = scored_origins(data, Part::validation, 1);
   std::pair<double, int> best{INFINITY, 1};
   for (const int season : usable_seasons(settings, data)) {
     best = std::min(
@@ -42,11 +47,11 @@ int longest_ridge_lookback(const Settings& settings, const Dataset& data) {
   for (const int season : usable_seasons(settings, data)) {
     if (season <= kAffordable) lookback = std::max(lookback, 2 * season);
   }
-  lookback = std::clamp((data.split.train.size() - settings.horizon) / 3, 1, std::min(lookback, kAffordable));
+  lookback = std::min({lookback, kAffordable, affordable_lookback(data)});
   // Long outages can leave no long window that is mostly observed.
-  const size_t available = training_origins(data, data.split.train, 1, settings.horizon).size();
+  const size_t available = training_origins(data, Part::train, 1).size();
   while (lookback > 1 &&
-         2 * training_origins(data, data.split.train, lookback, settings.horizon).size() < available)
+         2 * training_origins(data, Part::train, lookback).size() < available)
     lookback /= 2;
   return lookback;
 }
@@ -56,15 +61,15 @@ Model fit_ridge_baseline(const Settings& settings, const Tables& tables, const k
   const int longest = settings.lookback != kAuto ? settings.lookback : longest_ridge_lookback(settings, data);
   Model wide = with_lookback(settings, longest, data);
   const int used = std::max<int>(
-      fit_ridge(wide, tables, make_windows(data, longest, settings.horizon), backend), Ridge::kRecentSteps);
+      fit_ridge(wide, tables, make_windows(data, longest), backend), Ridge::kRecentSteps);
   if (used >= longest || settings.lookback != kAuto) return wide;
 
   // The oldest lags have zero weights; without them a forecast needs less history.
   Model trimmed = with_lookback(settings, used, data);
-  for (const auto& [name, tensor] : trimmed.parameters().entries()) {
-    const Tensor kept = slice(wide.parameters().at(name), 1, longest - used, tensor.size(1));
-    tensor.assign({kept.values().begin(), kept.values().end()});
-  }
+  trimmed.load_weights([&](const std::string& name) {
+    const Tensor weight = wide.parameters().at(name);
+    return slice(weight, 1, longest - used, weight.size(1) - (longest - used));
+  });
   return trimmed;
 }
 
@@ -79,22 +84,43 @@ Model fit_baseline(Settings settings, const Tables& tables, const kernels::Backe
 
 Baselines::Baselines(const Settings& settings, const Tables& tables, const kernels::BackendPtr& backend) {
   Settings plain{
-      .read = settings.read, .data = settings.data, .horizon = settings.horizon, .season = settings.season};
+      .read = settings.read, .data = settings.data, .horizon = settings.horizon, .gap = settings.gap, .season = settings.season};
   plain.data.calendar = true;
   for (const char* name : {"naive", "seasonal_naive", "ridge"}) {
     const Stopwatch stopwatch;
     plain.model.name = name;
     Model model = fit_baseline(plain, tables, backend);
     if (plain.model.name == "seasonal_naive") season = model.settings().lookback;
-    entries.push_back({name, std::move(model), {}, stopwatch.seconds()});
+    entries.push_back({std::move(model), stopwatch.seconds()});
   }
-  const std::vector<int32_t> origins =
-      scored_origins(*tables.data, tables.data->split.test, 1, settings.horizon);
-  for (Entry& entry : entries) entry.test = score(entry.model, tables, origins, season, backend);
 }
 
-const Baselines::Entry& Baselines::best() const {
-  return *std::ranges::min_element(entries, {}, [](const Entry& entry) { return entry.test.scaled_mae; });
+Scoreboard score_beside(const Model& model, const Baselines& baselines, const Tables& tables, std::span<const int32_t> origins,
+                        const kernels::BackendPtr& backend) {
+  const auto entry = [&](const Model& scored) {
+    const Settings& settings = scored.settings();
+    return Scoreboard::Entry{settings.model.name, settings.lookback, score(scored, tables, origins, baselines.season, backend)};
+  };
+  Scoreboard board{entry(model)};
+  for (const Baselines::Entry& baseline : baselines.entries) board.baselines.push_back(entry(baseline.model));
+  return board;
+}
+
+const Scoreboard::Entry& Scoreboard::best_baseline() const {
+  return *std::ranges::min_element(baselines, {}, [](const Entry& entry) { return entry.scores.judged_mae(); });
+}
+
+bool Scoreboard::beats_baselines() const {
+  return model.scores.judged_mae() < (1 - kSmallestGain) * best_baseline().scores.judged_mae();
+}
+
+std::string Scoreboard::verdict() const {
+  if (model.scores.labels == 0) return "There is nothing to test on, so there are no scores.";
+  const Entry& best = best_baseline();
+  const double change = model.scores.judged_mae() / best.scores.judged_mae() - 1;
+  if (beats_baselines()) return fmt::format("{} beats the best baseline, {}: its MAE is {:.1f}% lower.", model.name, best.name, -100 * change);
+  const std::string how = std::isinf(change) ? "higher" : change > kSmallestGain ? fmt::format("{:.1f}% higher", 100 * change) : "the same";
+  return fmt::format("{} does not beat the best baseline, {}: its MAE is {}.", model.name, best.name, how);
 }
 
 }  // namespace tidegate

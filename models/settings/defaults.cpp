@@ -18,7 +18,7 @@ int default_lookback(const Settings& settings, const Dataset& data) {
   const std::vector<int> seasons = data.seasons();
   int lookback = std::max({kShortest, 2 * settings.horizon, std::min(2 * settings.season, kLongestSeason)});
   if (seasons.size() == 3 && seasons[1] <= kLongestSeason) lookback = std::max(lookback, seasons[1]);
-  return std::clamp((data.split.train.size() - settings.horizon) / 3, 1, lookback);
+  return std::min(lookback, affordable_lookback(data));
 }
 
 /// A recurrent network's time goes with its steps, and it forgets across many of them.
@@ -41,24 +41,15 @@ int default_epochs(const TrainSettings& train, int rows) {
   return std::clamp(kSteps / (windows / train.batch_size + 1), 15, 200);
 }
 
-void name_columns(DataOptions& options, const Schema& schema) {
-  using Kind = InputColumn::Kind;
-  options.targets = options.features = options.categorical = {};
-  for (const InputColumn& column : schema.columns) {
-    if (column.kind == Kind::target) options.targets.push_back(column.name);
-    if (column.kind == Kind::number || column.kind == Kind::boolean) options.features.push_back(column.name);
-    if (column.kind == Kind::category) options.categorical.push_back(column.name);
-  }
-  if (options.features.empty()) options.features = {"none"};
-}
-
 }  // namespace
 
+int affordable_lookback(const Dataset& data) { return std::max(1, (data.longest_lookback - data.gap - data.horizon) / 3); }
+
 Settings resolve_settings(Settings settings, const Dataset& data) {
-  const int rows = data.split.train.size();
+  const int rows = data.training_rows;
   const std::vector<int> seasons = data.seasons();
   ModelSettings& model = settings.model;
-  name_columns(settings.data, data.schema);
+  settings.data = data.schema.resolved(settings.data);
   settle(settings.season, seasons.empty() ? 1 : seasons[0]);
   settle(settings.lookback, default_lookback(settings, data));
   settle(model.segment, default_segment(settings));

@@ -5,6 +5,9 @@
 
 namespace tidegate {
 
+/// The longest window that leaves most of the training part to learn from.
+int affordable_lookback(const Dataset& data);
+
 /// Replaces every "auto" size by what the step, the horizon and the length of the training part suggest, and
 /// names the columns that were chosen. Throws InputError for sizes that cannot work together.
 Settings resolve_settings(Settings settings, const Dataset& data);

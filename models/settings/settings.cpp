@@ -92,7 +92,7 @@ bool Setting::is_list() const {
 }
 
 bool Setting::shapes_the_task() const {
-  return key == "preset" || key == "forecast.horizon" ||
+  return key == "preset" || key == "forecast.horizon" || key == "forecast.gap" || key == "train.refit" || key == "train.init" ||
          (key.starts_with("data.") && key != "data.calendar" && key != "data.season");
 }
 
@@ -158,6 +158,9 @@ Settings make_settings(const std::vector<Assignment>& assignments) {
 void validate(const Settings& settings) {
   if (settings.data.targets.empty()) throw InputError("Name the column to forecast with --target.");
   if (settings.horizon == 0) throw InputError("Say how many steps to forecast with --horizon.");
+  if (!settings.data.holidays.empty() && !settings.data.calendar) {
+    throw InputError("--holidays is part of the calendar, which is off. Add --set calendar=true.");
+  }
   Settings copy = settings;
   for (const Setting& setting : declare(copy)) setting.write(setting.read());
 }

@@ -55,6 +55,8 @@ struct TrainSettings {
   int stride = 1;
   int epoch_windows = 65536;
   int seed = 0;
+  bool refit = false;
+  std::string init;
 };
 
 struct Settings {
@@ -63,10 +65,12 @@ struct Settings {
   ReadOptions read;
   DataOptions data;
   int horizon = 0;
+  int gap = 0;
   int lookback = kAuto;
   int season = kAuto;
   std::string strategy = "direct";
   bool floor_at_zero = true;
+  std::vector<double> levels = {80, 95};
   ModelSettings model;
   TrainSettings train;
   std::string device = "auto";

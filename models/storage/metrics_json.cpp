@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include <tidegate/models/storage/run_folder.hpp>
@@ -37,10 +39,15 @@ Json scores_json(const Scores& scores, const Schema& schema) {
                       {"rmse", column(scores.per_step, &Errors::rmse)}};
   for (size_t i = 0; i < scores.per_target.size(); ++i)
     json["per_target"][schema.columns[i].name] = errors_json(scores.per_target[i]);
+  // Keys are unique already, and looking each up would take quadratic time.
+  Json::object_t per_series;
+  for (const auto& [name, errors] : scores.per_series) per_series.emplace_back(name, errors_json(errors));
+  json["per_series"] = std::move(per_series);
+  for (const auto& [level, share] : scores.coverage) json["coverage"][fmt::to_string(level)] = share;
   return json;
 }
 
-Json part_json(const SplitPart& part) {
+Json part_json(const Report::Part& part) {
   const auto time = [](const std::string& text) { return text.empty() ? Json() : Json(text); };
   return {{"start", time(part.start)}, {"end", time(part.end)}, {"windows", part.windows}};
 }
@@ -71,13 +78,13 @@ std::string metrics_json(const FitResult& result) {
             {"lookback", settings.lookback},
             {"horizon", settings.horizon},
             {"split",
-             {{"train", part_json(result.train_part)},
-              {"validation", part_json(result.validation_part)},
-              {"test", part_json(result.test_part)}}},
-            {"test", scores_json(result.test, result.model.schema())}};
-  for (const Baselines::Entry& baseline : result.baselines.entries) {
-    Json& entry = json["baselines"][baseline.name] = scores_json(baseline.test, result.model.schema());
-    entry["lookback"] = baseline.model.settings().lookback;
+             {{"train", part_json(result.parts[0])},
+              {"validation", part_json(result.parts[1])},
+              {"test", part_json(result.parts[2])}}},
+            {"test", scores_json(result.test.model.scores, result.model.schema())}};
+  for (const Scoreboard::Entry& baseline : result.test.baselines) {
+    Json& entry = json["baselines"][baseline.name] = scores_json(baseline.scores, result.model.schema());
+    entry["lookback"] = baseline.lookback;
   }
   json["train"] = training_json(result);
   json["notes"] = result.notes;

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <zlib.h>
 
+#include <nlohmann/json.hpp>
+
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/core/support/files.hpp>
 #include <tidegate/models/model.hpp>
@@ -10,6 +12,10 @@
 #include <tidegate/models/storage/safetensors.hpp>
 
 namespace tidegate {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration::Target, by_step, by_season, by_series)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Calibration, levels, targets)
+
 namespace {
 
 constexpr const char* kFormatVersion = "1";
@@ -25,6 +31,22 @@ std::string with_checksum(std::string bytes) {
   return bytes.replace(digits, kBlankChecksum.size(), fmt::format("{:08x}", checksum));
 }
 
+Calibration parse_calibration(const std::string& text, const Model& model) {
+  Calibration calibration;
+  try {
+    nlohmann::json::parse(text).get_to(calibration);
+  } catch (const nlohmann::json::exception&) {
+    throw InputError("its calibration is damaged");
+  }
+  bool fits = calibration.levels.empty() || std::ssize(calibration.targets) == model.schema().target_count();
+  for (const Calibration::Target& target : calibration.targets) {
+    fits &= target.by_step.size() == calibration.levels.size() * model.settings().horizon && !target.by_season.empty() &&
+            target.by_season.size() == calibration.targets[0].by_season.size();
+  }
+  if (!fits) throw InputError("its calibration is of another model");
+  return calibration;
+}
+
 Model deserialize(const std::string& bytes) {
   TensorFile file = TensorFile::parse(bytes);
   if (file.metadata["producer"] != "tidegate") throw InputError("it was not written by tidegate");
@@ -36,13 +58,8 @@ Model deserialize(const std::string& bytes) {
   validate(settings);
   Model model(settings, Schema::from_json(file.metadata["schema"]));
   model.trained_until = file.metadata["trained_until"];
-  for (const auto& [name, tensor] : model.parameters().entries()) {
-    const Tensor& stored = file.tensors[name];
-    if (!stored || stored.shape() != tensor.shape()) {
-      throw InputError(fmt::format("it has no tensor '{}' of shape {}", name, to_string(tensor.shape())));
-    }
-    tensor.assign({stored.values().begin(), stored.values().end()});
-  }
+  model.load_weights([&](const std::string& name) { return file.tensors[name]; });
+  model.calibration = parse_calibration(file.metadata["calibration"], model);
   return model;
 }
 
@@ -54,7 +71,8 @@ std::string Model::serialize() const {
                    {"checksum", std::string(kBlankChecksum)},
                    {"settings", to_yaml(settings_)},
                    {"schema", schema_.to_json()},
-                   {"trained_until", trained_until}}};
+                   {"calibration", nlohmann::json(calibration).dump()},
+{"trained_until", trained_until}}};
   for (const auto& [name, tensor] : parameters_.entries()) file.tensors[name] = tensor;
   return with_checksum(file.serialize());
 }

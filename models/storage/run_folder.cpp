@@ -22,6 +22,7 @@ constexpr RunFile kRunFiles[] = {
     {"config.yaml", [](const FitResult& result) { return to_yaml(result.model.settings()); }},
     {"metrics.json", metrics_json},
     {"forecast.csv", [](const FitResult& result) { return result.forecast.to_csv(); }},
+    {kReportFile, [](const FitResult& result) { return render_html(result.report); }},
     {kModelFile, [](const FitResult& result) { return result.model.serialize(); }},
 };
 

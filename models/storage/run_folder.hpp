@@ -5,6 +5,7 @@
 namespace tidegate {
 
 inline constexpr const char* kModelFile = "model.safetensors";
+inline constexpr const char* kReportFile = "report.html";
 
 /// Whether the folder has any file that a run would replace.
 bool holds_run(const std::filesystem::path& folder);
@@ -13,7 +14,7 @@ bool holds_run(const std::filesystem::path& folder);
 /// It changes nothing, so call it before the work starts.
 void check_run_folder(const std::filesystem::path& folder, bool force);
 
-/// Writes the model, config.yaml, metrics.json and forecast.csv.
+/// Writes the model, config.yaml, metrics.json, forecast.csv and the report.
 void write_run(const std::filesystem::path& folder, const FitResult& result);
 
 std::string metrics_json(const FitResult& result);

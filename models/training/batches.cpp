@@ -6,16 +6,18 @@ namespace tidegate {
 namespace {
 
 Tensor label_table(const Dataset& data) {
-  const Index targets = data.schema.target_count(), rows = data.rows + data.horizon;
+  const Index targets = data.schema.target_count(), rows = data.block_rows;
   std::vector<float> table(rows * 2 * targets);
-  for (Index target = 0; target < targets; ++target) {
-    const InputColumn& column = data.schema.columns[target];
-    float last = 0;
-    for (Index row = 0; row < data.rows; ++row) {
-      const double value = data.observed[row * targets + target];
-      if (!std::isnan(value)) last = static_cast<float>((value - column.offset) / column.scale);
-      table[2 * row * targets + target] = last;
-      table[(2 * row + 1) * targets + target] = std::isnan(value) ? 0 : 1;
+  for (const Series& series : data.series) {
+    for (Index target = 0; target < targets; ++target) {
+      const Scale& scale = series.targets[target];
+      float last = 0;
+      for (Index row = series.rows.begin; row < series.rows.end; ++row) {
+        const double value = data.observed[row * targets + target];
+        if (!std::isnan(value)) last = static_cast<float>((value - scale.offset) / scale.scale);
+        table[2 * row * targets + target] = last;
+        table[(2 * row + 1) * targets + target] = std::isnan(value) ? 0 : 1;
+      }
     }
   }
   return constant({rows, 2 * targets}, std::move(table));
@@ -33,6 +35,14 @@ Tables::Tables(Dataset dataset)
           shared_constant({std::ssize(data->inputs) / data->width(), data->width()}, {data, &data->inputs})),
       labels(label_table(*data)) {}
 
+std::vector<int32_t> sample_origins(std::vector<int32_t> origins, size_t most) {
+  if (origins.size() <= most) return origins;
+  Random(0).shuffle(origins);
+  origins.resize(most);
+  std::ranges::sort(origins);
+  return origins;
+}
+
 Batches::Batches(const Tables& tables, const Model& model, Index batch_size, size_t most_windows)
     : tables_(tables),
       batch_size_(std::clamp<Index>(most_windows, 1, batch_size)),
@@ -46,28 +56,28 @@ Batches::Batches(const Tables& tables, const Model& model, Index batch_size, siz
   const Index tail_steps = kTailSteps - tail_offset_ - (lookback - history.steps);
   window_.history = tail_steps > 0 ? gather_windows(tables.inputs, origins_, history, tails_, tail_steps)
                                    : gather_windows(tables.inputs, origins_, history);
-  if (columns.calendar > 0) {
+  if (columns.known > 0) {
     window_.future = gather_windows(tables.inputs, origins_,
-                                    {1, model.settings().horizon, columns.first_calendar, columns.calendar});
+                                    {1, model.settings().gap + model.settings().horizon, columns.first_known, columns.known});
   }
   window_.last_observed = gather_windows(tables.labels, origins_, {0, 1, 0, columns.targets});
 }
 
-Tensor Batches::labels(Index steps) const {
-  return gather_windows(tables_.labels, label_origins_, {1, steps, 0, tables_.labels.size(1) / 2});
+Tensor Batches::labels(Steps steps) const {
+  return gather_windows(tables_.labels, label_origins_, {steps.first, steps.count, 0, tables_.labels.size(1) / 2});
 }
 
-Tensor Batches::weights(Index steps) const {
+Tensor Batches::weights(Steps steps) const {
   const Index targets = tables_.labels.size(1) / 2;
-  return gather_windows(tables_.labels, label_origins_, {1, steps, targets, targets});
+  return gather_windows(tables_.labels, label_origins_, {steps.first, steps.count, targets, targets});
 }
 
 Index Batches::start(Program& program, std::span<const int32_t> origins) const {
   const Index runs = batches_for(origins.size(), batch_size_);
   if (runs == 0) return 0;
   std::vector<int32_t> rows(origins.begin(), origins.end());
-  // Nothing is observed after the last row.
-  rows.resize(runs * batch_size_, tables_.data->rows - 1);
+  // Nothing is observed after a series' last row.
+  rows.resize(runs * batch_size_, tables_.data->series[0].rows.end - 1);
   program.write(label_origins_, rows);
   std::fill(rows.begin() + std::ssize(origins), rows.end(), origins.back());
   program.write(origins_, rows);

@@ -21,6 +21,9 @@ inline Index inference_batch(const kernels::Backend& backend) {
   return backend.on_host() ? 32 * backend.threads() : 1024;
 }
 
+/// At most `most` of the origins, in order; always the same ones.
+std::vector<int32_t> sample_origins(std::vector<int32_t> origins, size_t most);
+
 /// Batches of a model's windows, gathered from the tables as a program runs.
 class Batches {
  public:
@@ -29,10 +32,10 @@ class Batches {
 
   Index batch_size() const { return batch_size_; }
   const Window& window() const { return window_; }
-  /// The first steps after the origins, [batch, steps, targets]. A value that was not observed has weight
+  /// [batch, steps, targets]. A value that was not observed has weight
   /// zero.
-  Tensor labels(Index steps) const;
-  Tensor weights(Index steps) const;
+  Tensor labels(Steps steps) const;
+  Tensor weights(Steps steps) const;
 
   /// Has the program's next runs take these origins in order, and returns how many runs that is.
   /// The last batch is padded with windows of weight zero.

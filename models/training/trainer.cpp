@@ -8,9 +8,16 @@ namespace {
 
 using End = TrainingLog::End;
 
-Loss named_loss(const std::string& name, const TrainSettings& train, const Tensor& forecast,
-                const Batches& batches) {
-  const Tensor actual = batches.labels(forecast.size(1)), weights = batches.weights(forecast.size(1));
+/// A quantile head learns the median and these two, whatever levels it is then calibrated to.
+constexpr double kOuterQuantile = 0.1;
+
+Loss named_loss(const std::string& name, const TrainSettings& train, const ModelOutput& output, Steps steps, const Batches& batches) {
+  const Tensor &forecast = output.forecast, actual = batches.labels(steps), weights = batches.weights(steps);
+  if (name == "gaussian") return gaussian_loss(forecast, 2 * log(output.above), actual, weights);
+  if (name == "quantile") {
+    const Tensor error = actual - forecast;
+    return weighted_loss(pinball(error, 0.5) + pinball(error + output.below, kOuterQuantile) + pinball(error - output.above, 1 - kOuterQuantile), weights);
+  }
   if (name == "mse") return mse_loss(forecast, actual, weights);
   if (name == "huber") return huber_loss(forecast, actual, train.huber_delta, weights);
   if (name == "pinball") return pinball_loss(forecast, actual, train.quantile, weights);
@@ -42,7 +49,7 @@ class Validation {
   static Loss monitored_loss(const Model& model, const Batches& batches) {
     const TrainSettings& train = model.settings().train;
     return named_loss(train.monitor == "loss" ? train.loss : train.monitor, train,
-                      model.forecast(batches.window()).forecast, batches);
+                      model.forecast(batches.window()), {model.settings().gap + 1, model.settings().horizon}, batches);
   }
 
   const std::vector<int32_t>& origins_;
@@ -114,7 +121,7 @@ class Epochs {
 
 Loss training_loss(const Model& model, const Batches& batches) {
   const TrainSettings& train = model.settings().train;
-  return named_loss(train.loss, train, model.one_pass(batches.window()).forecast, batches);
+  return named_loss(train.loss, train, model.one_pass(batches.window()), model.steps_ahead(), batches);
 }
 
 TrainStep make_train_step(const Model& model, const Batches& batches, const WeightsPtr& weights) {

@@ -51,7 +51,7 @@ Head::Head(Parameters& parameters, const ModelSettings& model, const NetworkSize
            Activation activation)
     : activation_(activation), horizon_(size.horizon) {
   const Index inputs = summary_width + size.horizon * size.future_columns,
-              outputs = size.horizon * size.targets;
+              outputs = size.horizon * size.targets * size.outputs;
   if (model.head == "linear") {
     layers_.emplace_back(parameters, "head", inputs, outputs);
   } else {

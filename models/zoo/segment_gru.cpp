@@ -14,7 +14,7 @@ Network make_segment_gru(Parameters& parameters, const ModelSettings& model, con
   const Gru gru(parameters, "gru", recurrent_options(model, hidden, false));
   const Tensor position = parameters.add_uniform("position", {positions, hidden - hidden / 2}, 1);
   const Tensor channel = parameters.add_uniform("channel", {channels, 1, std::max<Index>(1, hidden / 2)}, 1);
-  const Linear head(parameters, "head", hidden, segment);
+  const Linear head(parameters, "head", hidden, segment * size.outputs);
 
   return {head, [=](const NetworkInput& input) -> NetworkOutput {
             const Index batch = input.numbers.size(0);
@@ -29,7 +29,8 @@ Network make_segment_gru(Parameters& parameters, const ModelSettings& model, con
             const Tensor codes = reshape(
                 slice(concatenate({grid + position, grid + channel}, -1), -1, 0, hidden), {-1, 1, hidden});
             const Tensor decoded = head(dropout(gru(codes, states).last, model.dropout));
-            return {transpose(slice(reshape(decoded, {batch, channels, -1}), 2, 0, size.horizon), 1, 2)};
+            const Tensor steps = slice(reshape(decoded, {batch, channels, -1, size.outputs}), 2, 0, size.horizon);
+            return {reshape(transpose(steps, 1, 2), {batch, size.horizon, -1})};
           }};
 }
 

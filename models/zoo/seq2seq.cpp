@@ -12,7 +12,7 @@ Network make_seq2seq(Parameters& parameters, const ModelSettings& model, const N
   const Linear bridge(parameters, "bridge", encoder.width(), model.hidden);
   const AdditiveAttention attend(parameters, "attention", encoder.width(), model.hidden, model.hidden);
   const Gru decoder(parameters, "decoder", {encoder.width() + size.future_columns, model.hidden});
-  const Linear head(parameters, "head", model.hidden + encoder.width(), size.targets);
+  const Linear head(parameters, "head", model.hidden + encoder.width(), size.targets * size.outputs);
 
   return {head, [=](const NetworkInput& input) -> NetworkOutput {
             const GruOutput encoded = encoder(read(input));

@@ -16,6 +16,8 @@ struct NetworkSize {
   /// The vocabulary size of each category column.
   std::vector<Index> slots;
   Index future_columns;
+  /// Values per target and step: the forecast, then any that shape its intervals.
+  Index outputs = 1;
 };
 
 /// A batch of windows, scaled and relative to their level.
@@ -26,7 +28,7 @@ struct NetworkInput {
 };
 
 struct NetworkOutput {
-  Tensor forecast;  ///< [batch, horizon, targets]
+  Tensor forecast;  ///< [batch, horizon, targets * outputs]
   /// [batch, 1 or horizon, positions], if the network attends. The last position ends at the origin.
   Tensor attention;
   Index steps_per_position = 1;

@@ -1,0 +1,166 @@
+#include <tidegate/models/backtest.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <limits>
+
+#include <tidegate/core/support/csv.hpp>
+#include <tidegate/core/support/error.hpp>
+
+namespace tidegate {
+namespace {
+
+/// Names an origin in any preparation of the same table, however its series are padded.
+struct Origin {
+  size_t series;
+  int row;
+  /// Of the first step that is forecast.
+  Time time;
+};
+
+std::vector<int32_t> rows_in(const Dataset& data, std::span<const Origin> origins) {
+  std::vector<int32_t> rows;
+  for (const Origin& origin : origins) rows.push_back(data.series[origin.series].rows.begin + origin.row);
+  return rows;
+}
+
+Time first_time(const Model& model, const Dataset& data, const BacktestOptions& options) {
+  const Time trained_until = data.parse_time(model.trained_until);
+  if (options.from.empty()) return trained_until + 1;
+  const Time from = data.parse_time(options.from);
+  if (from <= trained_until && options.refit_every == 0) {
+    throw InputError(fmt::format("The model was trained on the data up to {}, so a backtest from {} would flatter it. Start "
+                                 "later, or add --refit-every.", model.trained_until, options.from));
+  }
+  return from;
+}
+
+/// By series, then time: those whose window and whole horizon lie within the data. A forecast starts from
+/// a target's value, as it does at the end of a file.
+std::vector<Origin> list_origins(const Dataset& data, int lookback, Time from, int stride) {
+  const size_t targets = data.schema.target_count();
+  std::vector<Origin> origins;
+  for (size_t i = 0; i < data.series.size(); ++i) {
+    const Series& series = data.series[i];
+    const int first = std::max({series.row_at(from) - data.gap - 1, series.block.begin + lookback - 1, series.rows.begin, series.first_origin});
+    for (int row = first; row + data.gap + data.horizon < series.rows.end; row += stride) {
+      const auto seen = std::span(data.observed).subspan(size_t{1} * row * targets, targets);
+      if (std::ranges::all_of(seen, [](double value) { return std::isnan(value); })) continue;
+      origins.push_back({i, row - series.rows.begin, series.time_of(row + data.gap + 1)});
+    }
+  }
+  return origins;
+}
+
+void add_rows(std::string& csv, const WindowForecast& window, const Dataset& data) {
+  const std::string start = series_cell(!data.schema.series.empty(), window.series->name) + window.series->time_text(window.origin);
+  for (int target = 0; target < data.schema.target_count(); ++target) {
+    Trace trace;
+    append(trace, window, data, target);
+    for (size_t step = 0; step < trace.times.size(); ++step) {
+      const double actual = trace.actual[step];
+      csv += fmt::format("{},{},{},{},{},{}", start, trace.times[step], step + 1, csv_text(trace.target),
+                         std::isnan(actual) ? "" : fmt::to_string(actual), forecast_cells(trace, step));
+    }
+  }
+}
+
+class Backtester {
+ public:
+  Backtester(const Model& model, const Table& table, const BacktestOptions& options, const Settings& compute, const FitObserver& observer)
+      : model_(model), table_(table), options_(options), observer_(observer), recipe_(model.settings()),
+        tables_(prepare_for(model, table)), backend_(forecasting_backend(compute)) {
+    recipe_.data.split = {0.85, 0.15, 0};
+    recipe_.train.init.clear();
+    recipe_.device = compute.device;
+    recipe_.threads = compute.threads;
+  }
+
+  Backtest run() {
+    const Dataset& data = *tables_.data;
+    const std::vector<Origin> origins = list_origins(data, recipe_.lookback, first_time(model_, data, options_), options_.stride);
+    if (origins.empty()) {
+      throw InputError(fmt::format("{} has no whole horizon to backtest after {}. Give later data, or an earlier --from with --refit-every.",
+                                   data.source, options_.from.empty() ? model_.trained_until : options_.from));
+    }
+    const Origin first = std::ranges::min(origins, {}, &Origin::time), last = std::ranges::max(origins, {}, &Origin::time);
+    result_.span = {"backtest", time_after(first, data.gap + 1), time_after(last, data.gap + data.horizon), origins.size()};
+    result_.notes = data.notes;
+    if (options_.keep_forecasts) {
+      result_.csv = series_cell(!data.schema.series.empty()) + "origin,time,step,target,actual," + forecast_header(model_.calibration.levels);
+    }
+
+    std::vector<Origin> rest = origins;
+    while (!rest.empty()) {
+      const Origin start = std::ranges::min(rest, {}, &Origin::time);
+      const Time end = options_.refit_every > 0 ? timeline(start).time(start.row + data.gap + 1 + options_.refit_every)
+                                                : std::numeric_limits<Time>::max();
+      std::vector<Origin> period, later;
+      for (const Origin& origin : rest) (origin.time < end ? period : later).push_back(origin);
+      forecast_period(period, time_after(start, 1));
+      rest = std::move(later);
+    }
+    for (size_t i = 0; i < scorers_.size(); ++i) entries_[i].scores = scorers_[i].scores();
+    result_.scores = {entries_[0], {entries_.begin() + 1, entries_.end()}};
+    return std::move(result_);
+  }
+
+ private:
+  const Timeline& timeline(const Origin& origin) const { return tables_.data->series[origin.series].timeline; }
+  std::string time_after(const Origin& origin, int steps) const { return timeline(origin).text(origin.row + steps); }
+
+  /// The model, then the baselines. Whatever is fitted here sees only the rows before `cut`.
+  std::vector<Model> contenders(const std::string& cut) {
+    std::vector<Model> models{model_};
+    try {
+      const Tables past = prepare_tables(rows_before(table_, cut, model_.schema()), recipe_);
+      if (options_.refit_every > 0) models[0] = fit_model(recipe_, past, observer_).model;
+      const Baselines baselines(recipe_, past, cpu_backend(recipe_));
+      for (const Baselines::Entry& baseline : baselines.entries) models.push_back(baseline.model);
+      if (scorers_.empty()) scorers_.assign(models.size(), Scorer(*past.data, baselines.season));
+    } catch (const InputError& error) {
+      if (options_.refit_every > 0) throw InputError(fmt::format("Cannot refit on the rows before {}: {}", cut, error.what()));
+      result_.notes.push_back(fmt::format("Only naive is scored beside the model, since the other baselines cannot be fitted on "
+                                          "the rows before {}: {}", cut, error.what()));
+      Settings naive = recipe_;
+      naive.model.name = "naive";
+      models.push_back(fit_baseline(naive, tables_, backend_));
+      scorers_.assign(models.size(), Scorer(*tables_.data, 1));
+    }
+    return models;
+  }
+
+  void forecast_period(const std::vector<Origin>& origins, const std::string& cut) {
+    const std::vector<Model> models = contenders(cut);
+    entries_.clear();
+    for (size_t i = 0; i < models.size(); ++i) {
+      const Tables tables = i == 0 && options_.refit_every == 0 ? tables_ : prepare_for(models[i], table_);
+      entries_.push_back({models[i].settings().model.name, models[i].settings().lookback});
+      forecast_windows(models[i], tables, rows_in(*tables.data, origins), backend_, [&](const WindowForecast& window) {
+        scorers_[i].add(window);
+        if (i == 0 && options_.keep_forecasts) add_rows(result_.csv, window, *tables.data);
+      });
+    }
+  }
+
+  const Model& model_;
+  const Table& table_;
+  const BacktestOptions& options_;
+  const FitObserver& observer_;
+  Settings recipe_;
+  Tables tables_;
+  kernels::BackendPtr backend_;
+  std::vector<Scorer> scorers_;
+  std::vector<Scoreboard::Entry> entries_;
+  Backtest result_;
+};
+
+}  // namespace
+
+Backtest backtest(const Model& model, const Table& table, const BacktestOptions& options, const Settings& compute, const FitObserver& observer) {
+  if (options.stride < 1 || options.refit_every < 0) throw InputError("--stride and --refit-every must be at least 1.");
+  return Backtester(model, table, options, compute, observer).run();
+}
+
+}  // namespace tidegate
