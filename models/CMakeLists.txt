@@ -8,3 +8,4 @@ target_sources(tidegate PRIVATE
   zoo/attention_gru.cpp zoo/cnn_bigru.cpp zoo/gru.cpp zoo/lstm.cpp zoo/parts.cpp zoo/segment_gru.cpp zoo/seq2seq.cpp
   zoo/transformer_bigru.cpp zoo/zoo.cpp)
 target_link_libraries(tidegate PRIVATE yaml-cpp ZLIB::ZLIB)
+add_subdirectory(report)

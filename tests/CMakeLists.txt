@@ -30,6 +30,6 @@ function(tidegate_add_test name)
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 
-foreach(folder IN ITEMS kernels core optim reference datasets models tools package)
+foreach(folder IN ITEMS kernels core optim reference datasets models report tools package)
   add_subdirectory(${folder})
 endforeach()
