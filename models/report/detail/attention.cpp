@@ -75,9 +75,8 @@ std::string heat_map(const Report& report, size_t steps) {
   for (size_t shade = 0; shade < kShades; ++shade) {
     plot.drawing += svg_path(fmt::format("area cells shade{}", shade), paths[shade]);
   }
-  plot.legend =
-      legend_key("area shade0", "Little or no weight") +
-      legend_key(fmt::format("area shade{}", kShades - 1), "Weights of up to " + percent(100 * darkest));
+  plot.legend = legend_key("area shade0", "Little or no weight") +
+                legend_key(fmt::format("area shade{}", kShades - 1), "Much weight");
   return draw(plot);
 }
 

@@ -22,21 +22,18 @@ std::string fixed(double value, int decimals) {
   return fmt::format("{}{}", is_negative ? "−" : "", text);
 }
 
-/// Digits down to `last_place`, with an exponent where numbers of this `size` would be a row of zeros.
+/// Digits down to `last_place`. Where numbers of this `size` would be a row of zeros, they are given in
+/// millions or billions, or with an exponent.
 std::string down_to(double value, int last_place, double size) {
   if (!std::isfinite(value)) return std::string(kUnknown);
-  if (leading_place(size) >= -4 && leading_place(size) < 12) return fixed(value, -last_place);
-  if (value == 0) return "0";
-  return fmt::format("{}{:.{}e}", value < 0 ? "−" : "", std::abs(value),
-                     std::max(leading_place(value) - last_place, 0));
-}
-
-std::string tick_label(double value, double step, double size) {
-  constexpr std::string_view kSuffixes = "kMB";
-  const int thousands = leading_place(size) / 3, place = leading_place(step);
-  if (value == 0) return "0";
-  if (size < 1e5 || thousands > 3 || place < 3 * thousands - 2) return down_to(value, place, size);
-  return fixed(value / std::pow(1000, thousands), 3 * thousands - place) + kSuffixes[thousands - 1];
+  const auto in_units_of = [&](int place) { return fixed(value / std::pow(10, place), place - last_place); };
+  const int place = leading_place(size), unit = place / 3 * 3;
+  if (place < -4 || place >= 12) {
+    if (std::abs(value) < std::numeric_limits<double>::min()) return "0";
+    return fmt::format("{}e{}", in_units_of(leading_place(value)), whole(leading_place(value)));
+  }
+  if (unit >= 6 && last_place >= unit - 3) return in_units_of(unit) + (unit == 6 ? 'M' : 'B');
+  return in_units_of(0);
 }
 
 double round_step(double at_least) {
@@ -101,7 +98,8 @@ std::vector<ValueTick> value_ticks(Extent extent) {
   const auto last = static_cast<int64_t>(std::ceil(high / step - slack));
   std::vector<ValueTick> ticks;
   for (int64_t i = first; i <= last; ++i) {
-    ticks.push_back({i * step, tick_label(i * step, step, std::max(-first, last) * step)});
+    const double value = i * step, farthest = std::max(-first, last) * step;
+    ticks.push_back({value, i == 0 ? "0" : down_to(value, leading_place(step), farthest)});
   }
   return ticks;
 }

@@ -106,11 +106,11 @@ std::string band_path(const Frame& frame, std::span<const double> low, std::span
 }
 
 std::string dot_path(const Frame& frame, std::span<const double> values) {
-  constexpr size_t kMostDots = 30;
+  constexpr size_t kShortLine = 12, kMostDots = 40;
   const std::vector<Run> runs = thinned(values, frame.columns);
   std::string path;
   for (const Run& run : runs) {
-    if (frame.rows > kMostDots && (run.size() > 1 || runs.size() > kMostDots)) continue;
+    if (frame.rows > kShortLine && (run.size() > 1 || runs.size() > kMostDots)) continue;
     for (const size_t row : run) path += polyline({point_at(frame, row, values[row])});
   }
   return path;

@@ -132,7 +132,8 @@ std::optional<std::vector<TimeTick>> ticks_every(Interval interval, std::span<co
   int64_t reached = interval.number_at(times[0] - step);
   for (size_t row = 0; row < times.size(); ++row) {
     const int64_t number = interval.number_at(times[row]);
-    if (number <= reached && times.size() > 1) continue;
+    const bool marks_every_row = interval.longest() < 2 * step;
+    if (number <= reached && !(row == 0 && marks_every_row)) continue;
     reached = number;
     TimeTick tick = interval.tick(row, times[row]);
     const double room = std::max(tick.label.size() * kLetterWidth + kLeastGap, width / kMostTicks);

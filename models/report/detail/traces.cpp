@@ -46,8 +46,9 @@ Chart chart_of(const Trace& trace, size_t traces) {
 std::string titled(const Trace& trace, const Chart& chart) {
   const std::string drawing = draw(chart);
   if (drawing.empty()) return "";
-  const std::vector<std::string> ends = times_in_words(std::vector{trace.times.front(), trace.times.back()});
-  const std::string period = trace.times.size() == 1 ? ends[0] : fmt::format("{} to {}", ends[0], ends[1]);
+  const std::vector<std::string> times = times_in_words(trace.times);
+  const std::string period =
+      times.size() == 1 ? times[0] : fmt::format("{} to {}", times.front(), times.back());
   return element("h3", escaped(name_of(trace)) + text_element("small", period)) + drawing;
 }
 
@@ -63,16 +64,15 @@ std::string folded_numbers(const Trace& trace, size_t traces) {
     extent.include(band.low);
     extent.include(band.high);
   }
-  size_t row = start;
-  const auto number = [&](const std::vector<double>& values) {
-    return figure(value_at(values, row), extent.high - extent.low);
-  };
-  for (const std::string& time : times_in_words(std::span(trace.times).subspan(start, shown))) {
-    rows.push_back({{time}, {number(trace.forecast)}});
+  const std::vector<std::string> times = times_in_words(trace.times);
+  for (size_t row = start; row < start + shown; ++row) {
+    const auto number = [&](const std::vector<double>& values) {
+      return figure(value_at(values, row), extent.high - extent.low);
+    };
+    rows.push_back({{times[row]}, {number(trace.forecast)}});
     for (const Report::Band& band : trace.bands) {
       rows.back().push_back({fmt::format("{} to {}", number(band.low), number(band.high))});
     }
-    ++row;
   }
   const std::string summary = shown == steps
                                   ? "The numbers"
@@ -107,8 +107,9 @@ std::string forecasts(const Report& report) {
   std::string markup;
   for (const Trace& trace : report.forecasts) {
     Chart chart = chart_of(trace, report.forecasts.size());
-    const size_t start = forecast_start(trace);
-    if (start > 0 && start < trace.times.size()) chart.mark = {"End of the data", start - 1};
+    size_t known = trace.actual.size();
+    while (known > 0 && !std::isfinite(trace.actual[known - 1])) --known;
+    if (known > 0 && any_finite(trace.forecast)) chart.mark = {"Last known value", known - 1};
     markup += titled(trace, chart) + folded_numbers(trace, report.forecasts.size());
   }
   return introduced(forecast_introduction(report), markup);
