@@ -61,10 +61,10 @@ Report full_report(int horizon, int traces, double scale) {
                    scores("seasonal_naive", 0.118, horizon, scale), scores("ridge", 0.071, horizon, scale)};
   report.coverage = {{80, 81.3}, {95, 90.2}};
   const int history = std::max(72, 3 * horizon);
-  for (int i = 0; i < traces; ++i) {
-    report.forecasts.push_back(load_trace(history + horizon, history, history, scale));
-    report.tests.push_back(load_trace(2 * history, 2 * history, 0, scale));
-    if (traces > 1) report.forecasts[i].series = report.tests[i].series = fmt::format("Region {}", i + 1);
+  report.forecasts.assign(traces, load_trace(history + horizon, history, history, scale));
+  report.tests.assign(traces, load_trace(history, history, 0, scale));
+  for (int i = 0; traces > 1 && i < traces; ++i) {
+    report.forecasts[i].series = report.tests[i].series = fmt::format("Region {}", i + 1);
   }
   for (int epoch = 1; epoch <= 22; ++epoch) {
     report.train_loss.push_back(0.1 + 0.3 / epoch);
