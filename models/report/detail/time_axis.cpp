@@ -16,9 +16,8 @@ enum class Unit { number, millisecond, second, minute, day, month, year };
 
 std::optional<int64_t> whole_number(std::string_view text) {
   int64_t value = 0;
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  return error == std::errc() && stop == end ? std::optional(value) : std::nullopt;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  return error == std::errc() && stop == text.data() + text.size() ? std::optional(value) : std::nullopt;
 }
 
 /// Where "Z" or "+01:00" starts, or the end.
