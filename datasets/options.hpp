@@ -27,6 +27,12 @@ struct DataOptions {
   std::string scaler = "standard";  ///< "standard", "minmax" or "robust".
   bool calendar = true;
   std::vector<double> split = {0.7, 0.15, 0.15};  ///< Fractions, or row counts.
+  std::vector<std::string> series;                ///< The columns that tell the series of a long table apart.
+  std::vector<std::string> future;                ///< Columns that are known ahead.
+  std::vector<std::string> angles;                ///< Directions in degrees.
+  std::string timezone;                           ///< A name such as "Europe/Berlin".
+  std::string holidays;                           ///< A file of dates.
+  bool spikes = false;                            ///< Whether spikes in the inputs are taken as missing.
 };
 
 }  // namespace tidegate

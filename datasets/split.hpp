@@ -13,7 +13,10 @@ struct RowRange {
   bool operator==(const RowRange&) const = default;
 };
 
-/// Three consecutive parts of a series, from row 0.
+/// `all` is every row of a series, those that row counts leave unused included.
+enum class Part { train, validation, test, all };
+
+/// Three consecutive parts of a series.
 struct Split {
   RowRange train;
   RowRange validation;
@@ -21,7 +24,7 @@ struct Split {
   std::vector<double> fractions;  ///< Empty when the parts were given as row counts.
 };
 
-/// Splits by three fractions that add up to 1, or by three row counts.
+/// Splits the rows from 0 on by three fractions that add up to 1, or by three row counts.
 Split split_rows(int rows, const std::vector<double>& parts);
 
 }  // namespace tidegate

@@ -46,10 +46,15 @@ struct Timeline {
 
   /// The row's time on the file's own clock.
   Time local_time(int row) const;
+  /// The row's time in UTC where there are offsets, and otherwise its local time.
+  Time time(int row) const;
   /// ISO 8601 with the file's offset if it has one, or the step number.
   std::string text(int row) const;
-  /// The first row at or after a time that the user typed; it may be negative or beyond the data.
-  int row_at(std::string_view time) const;
+  /// A time that the user typed, on the clock of `time`.
+  Time parse(std::string_view typed) const;
+  /// The first row at or after a time; it may be negative or beyond the data.
+  int row_at(Time wanted) const;
+  int row_at(std::string_view typed) const { return row_at(parse(typed)); }
   /// Where the row lies in a season of `period` steps. The same time has the same position in every file.
   int season_position(int row, int period) const;
 };

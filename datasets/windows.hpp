@@ -9,7 +9,7 @@
 namespace tidegate {
 
 /// Windows, each named by its origin: the row of the last time seen. Its inputs are the rows
-/// (origin - lookback, origin] and its labels the rows (origin, origin + horizon].
+/// (origin - lookback, origin] and its labels the rows (origin + gap, origin + gap + horizon].
 struct Windows {
   std::vector<int32_t> train;
   std::vector<int32_t> validation;
@@ -20,15 +20,16 @@ struct Windows {
 
 /// The windows of each part. Validation and test origins do not depend on the lookback, and only a part that
 /// was asked to be empty has none: otherwise an InputError says how many rows are needed.
-Windows make_windows(const Dataset& data, int lookback, int horizon);
+Windows make_windows(const Dataset& data, int lookback);
 
-/// Every origin with a whole window whose labels all lie in `labels`, at least one of them observed.
-std::vector<int32_t> scored_origins(const Dataset& data, RowRange labels, int lookback, int horizon);
+/// Every origin with a whole window whose labels all lie in the part, at least one of them observed.
+std::vector<int32_t> scored_origins(const Dataset& data, Part part, int lookback);
 
-/// The scored origins, less those with over half of their target history filled.
-std::vector<int32_t> training_origins(const Dataset& data, RowRange labels, int lookback, int horizon);
+/// The scored origins, less those with over half of their target history filled. Padding counts as
+/// filled, except in a series that would then have no window.
+std::vector<int32_t> training_origins(const Dataset& data, Part part, int lookback);
 
-/// The last row, from which a forecast starts. Throws InputError when there are fewer than `lookback` rows.
-int32_t forecast_origin(const Dataset& data, int lookback);
+/// Each series' last row, from which its forecast starts. Throws InputError for fewer than `lookback` rows.
+std::vector<int32_t> forecast_origins(const Dataset& data, int lookback);
 
 }  // namespace tidegate
