@@ -7,8 +7,19 @@ endif()
 target_include_directories(tidegate SYSTEM PRIVATE ${LIBCSV_INCLUDE_DIR})
 target_link_libraries(tidegate PRIVATE ${LIBCSV_LIBRARY})
 
+# libzip's CMake package fails without its command-line tools, which Debian packs separately.
+tidegate_require(PkgConfig pkg-config)
+pkg_check_modules(LIBZIP QUIET libzip)
+if(NOT LIBZIP_FOUND)
+  message(FATAL_ERROR "libzip was not found. Install libzip-dev, or use ./run, which does.")
+endif()
+tidegate_require(pugixml libpugixml-dev)
+target_include_directories(tidegate SYSTEM PRIVATE ${LIBZIP_INCLUDE_DIRS})
+target_link_libraries(tidegate PRIVATE ${LIBZIP_LINK_LIBRARIES} pugixml::pugixml)
+
 target_sources(tidegate PRIVATE
   dataset.cpp
+  inspection.cpp
   schema.cpp
   split.cpp
   table.cpp
@@ -27,6 +38,7 @@ target_sources(tidegate PRIVATE
   detail/number_text.cpp
   detail/raw_table.cpp
   detail/record_reader.cpp
+  detail/season.cpp
   detail/sentinel.cpp
   detail/series.cpp
   detail/several_series.cpp
@@ -34,4 +46,8 @@ target_sources(tidegate PRIVATE
   detail/text_source.cpp
   detail/time_columns.cpp
   detail/time_parts.cpp
-  detail/time_text.cpp)
+  detail/time_text.cpp
+  detail/xlsx/archive.cpp
+  detail/xlsx/number_formats.cpp
+  detail/xlsx/sheet_reader.cpp
+  detail/xlsx/workbook.cpp)

@@ -71,6 +71,8 @@ Targets find_targets(const Table& table, const Grid& grid, const DataOptions& op
   for (int rows = grid.rows;;) {
     const TrainingPart training(table, grid, split_rows(rows, options.split).train.end);
     Targets targets = with_rows(usable_number_columns(training, options));
+    if (targets.columns.empty())
+      refuse("{} has no usable number column for --target all. Name the target.", table.source);
     if (targets.rows >= rows) return targets;
     rows = targets.rows;
   }

@@ -14,6 +14,7 @@ struct ReadOptions {
   std::string encoding = "utf-8";    ///< Any name that iconv knows.
   std::vector<std::string> missing;  ///< Further cells that mean "missing"; "none" keeps a seeming sentinel.
   std::string decimal;               ///< "point" or "comma", for a file whose numbers all look like 1,234.
+  std::string sheet;                 ///< A workbook's sheet, by name; needed where several hold data.
 
   bool operator==(const ReadOptions&) const = default;
 };

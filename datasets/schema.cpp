@@ -9,7 +9,7 @@
 
 namespace tidegate {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReadOptions, time, time_format, encoding, missing, decimal)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReadOptions, time, time_format, encoding, missing, decimal, sheet)
 
 namespace {
 
@@ -37,7 +37,7 @@ double limit_from(const json& value, double open) { return value.is_null() ? ope
 
 json column_to_json(const InputColumn& column) {
   return {{"name", column.name},
-          {"kind", kKindNames[static_cast<int>(column.kind)]},
+          {"kind", kind_name(column.kind)},
           {"offset", column.offset},
           {"scale", column.scale},
           {"deviation", column.deviation},
@@ -68,6 +68,8 @@ InputColumn column_from_json(const json& value) {
 Kind place_of(const InputColumn& column) { return column.kind == Kind::boolean ? Kind::number : column.kind; }
 
 }  // namespace
+
+std::string_view kind_name(Kind kind) { return kKindNames[static_cast<int>(kind)]; }
 
 int Schema::count(Kind kind) const {
   return static_cast<int>(std::ranges::count(columns, kind, &InputColumn::kind));

@@ -37,6 +37,9 @@ struct InputColumn {
   bool operator==(const InputColumn&) const = default;
 };
 
+/// "target", "number", "boolean", "category" or "calendar".
+std::string_view kind_name(InputColumn::Kind kind);
+
 /// All that is needed to prepare new data exactly as the training data was.
 struct Schema {
   /// In input order: targets, features (numbers and booleans), categories, calendar.

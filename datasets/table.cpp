@@ -41,7 +41,7 @@ void drop_rows_without_time(RawTable& raw, RowTimes& times) {
 }
 
 Table read_stream(std::istream& stream, const ReadOptions& options, const std::string& source) {
-  RawTable raw = read_raw_table(stream, source, options.encoding);
+  RawTable raw = read_raw_table(stream, source, options);
   auto [time_columns, times] = read_time_columns(raw, options);
   drop_rows_without_time(raw, times);
 
@@ -90,7 +90,7 @@ Step Table::step() const {
 Table read_table(const std::filesystem::path& path, const ReadOptions& options) {
   if (path == "-") return read_stream(std::cin, options, "standard input");
   if (std::error_code ignored; is_directory(path, ignored))
-    refuse("{} is a folder. Name a CSV file.", path.string());
+    refuse("{} is a folder. Name a CSV or XLSX file.", path.string());
   std::ifstream file(path, std::ios::binary);
   if (!file) refuse("Cannot open {}: {}.", path.string(), std::generic_category().message(errno));
   return read_stream(file, options, path.string());

@@ -49,10 +49,10 @@ struct Table {
   Step step() const;
 };
 
-/// Reads a CSV or TSV file; "-" is standard input.
+/// Reads a CSV, TSV or XLSX file; "-" is standard input.
 Table read_table(const std::filesystem::path& path, const ReadOptions& options = {});
 
-/// Reads CSV or TSV text that is already in memory.
+/// Reads a file's bytes that are already in memory.
 Table parse_table(std::string_view text, const ReadOptions& options = {},
                   const std::string& source = "the data");
 

@@ -36,8 +36,24 @@ void add_setting_flags(CLI::App& app, std::vector<Assignment>& to, bool (*wanted
   }
 }
 
+bool is_about_reading(const Setting& setting) {
+  const Texts flags{"time", "time-format", "decimal", "encoding", "sheet", "missing"};
+  return std::ranges::count(flags, setting.flag) > 0;
+}
+
+void add_inspect(CLI::App& app, InspectCommand& command) {
+  CLI::App& inspect = *app.add_subcommand("inspect", "Show how a file is read, or what a model holds");
+  inspect.add_option("DATA|MODEL", command.path, "A CSV or XLSX file, a model file or a run folder")
+      ->required();
+  inspect.add_flag("--json", command.json, "Print JSON");
+  inspect.add_option("--target", command.target, "The column to find a season in and to suggest")
+      ->option_text("NAME");
+  add_setting_flags(inspect, command.assignments, is_about_reading);
+  inspect.callback([&] { run(command); });
+}
+
 void add_task(CLI::App& app, Task& task) {
-  app.add_option("DATA", task.data, "A CSV file, or - for standard input")->required();
+  app.add_option("DATA", task.data, "A CSV or XLSX file, or - for standard input")->required();
   add_setting_flags(app, task.assignments, [](const Setting&) { return true; });
   app.add_option("--config", task.config, "Settings as YAML; flags override them")->option_text("FILE");
   const auto take = [&task](const Texts& texts) {
@@ -59,14 +75,13 @@ void add_fit(CLI::App& app, FitCommand& command) {
 void add_predict(CLI::App& app, PredictCommand& command) {
   CLI::App& predict = *app.add_subcommand("predict", "Forecast from the end of a file");
   predict.add_option("MODEL", command.model, "A model file, or the run folder that holds it")->required();
-  predict.add_option("DATA", command.data, "A CSV file, or - for standard input")->required();
+  predict.add_option("DATA", command.data, "A CSV or XLSX file, or - for standard input")->required();
   predict.add_option("--out", command.out, "Where to write the CSV; by default standard output")
       ->option_text("FILE");
   predict.add_option("--attention", command.attention, "Also write the attention weights as CSV")
       ->option_text("FILE");
   add_setting_flags(predict, command.assignments, [](const Setting& setting) {
-    const Texts flags{"time", "time-format", "decimal", "encoding", "missing", "device", "threads"};
-    return std::ranges::count(flags, setting.flag) > 0;
+    return is_about_reading(setting) || setting.flag == "device" || setting.flag == "threads";
   });
   predict.callback([&] { run(command); });
 }
@@ -95,12 +110,14 @@ int fail(const std::string& message, int status) {
 
 int run_command_line(std::vector<std::string> arguments) {
   CLI::App app("Forecasts time series with neural networks.", "tidegate");
+  InspectCommand inspect;
   FitCommand fit;
   PredictCommand predict;
   CompareCommand compare;
   try {
     app.set_version_flag("--version", TIDEGATE_VERSION);
     app.require_subcommand(0, 1);
+    add_inspect(app, inspect);
     add_fit(app, fit);
     add_predict(app, predict);
     add_compare(app, compare);

@@ -31,6 +31,14 @@ struct PredictCommand {
   std::vector<Assignment> assignments;
 };
 
+struct InspectCommand {
+  std::string path, target;
+  /// How to read a file of data.
+  std::vector<Assignment> assignments;
+  bool json = false;
+};
+
+void run(const InspectCommand& command);
 void run(const FitCommand& command);
 void run(const CompareCommand& command);
 void run(const PredictCommand& command);

@@ -14,6 +14,9 @@ inline constexpr Time kDay = 24 * kHour;
 inline constexpr Time kWeek = 7 * kDay;
 inline constexpr Time kYear = 365 * kDay + 6 * kHour;
 
+/// Spreadsheets count days from 1899-12-30, unless a workbook says that it counts from 1904.
+inline constexpr int kSerialOf1970 = 25'569;
+
 inline int64_t floor_div(int64_t value, int64_t divisor) { return value / divisor - (value % divisor < 0); }
 inline int64_t floor_mod(int64_t value, int64_t divisor) {
   return value - floor_div(value, divisor) * divisor;

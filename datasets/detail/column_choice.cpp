@@ -134,8 +134,6 @@ std::vector<int> usable_number_columns(const TrainingPart& training, const DataO
     if (sample.kind() == Kind::number && flaw(training, table.columns[column], sample).empty())
       columns.push_back(column);
   }
-  if (columns.empty())
-    refuse("{} has no usable number column for --target all. Name the target.", table.source);
   return columns;
 }
 

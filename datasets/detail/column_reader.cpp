@@ -26,6 +26,7 @@ MarkEvidence gather_evidence(const Cells& cells) {
   for (const std::string_view cell : cells) {
     ++row;
     if (std::ranges::none_of(cell, [](char c) { return c == '.' || c == ','; })) continue;
+    if (is_exact_number(cell)) continue;
     const bool with_point = parse_quantity(cell, '.').has_value();
     const bool with_comma = parse_quantity(cell, ',').has_value();
     evidence.points_over_commas += with_point - with_comma;

@@ -169,7 +169,8 @@ RowTimes read_dates(const RawTable& raw, const Cells& cells, const std::string& 
       raw.source, name, first_filled_cells(cells)[0], readings[0].times.format, readings[1].times.format);
 }
 
-std::optional<RowTimes> read_numeric_dates(const Cells& cells, const std::string& name) {
+std::optional<RowTimes> read_numeric_dates(const RawTable& raw, int column) {
+  const Cells& cells = raw.columns[column];
   const auto numbers = read_numbers(cells);
   if (!numbers) return std::nullopt;
   double low = NAN;
@@ -185,10 +186,10 @@ std::optional<RowTimes> read_numeric_dates(const Cells& cells, const std::string
     if (reading.is_complete()) return std::move(reading.times);
   }
   if (low >= 10'000 && high < 80'000) {
-    // Spreadsheets count days from 1899-12-30, and their fractions are rarely exact.
-    RowTimes times =
-        times_from(*numbers, [](double days) { return std::llround((days - 25'569) * 86'400) * kSecond; });
-    times.notes.push_back(fmt::format("Read '{}' as spreadsheet serial dates.", name));
+    // A spreadsheet's fractions of a day are rarely exact.
+    RowTimes times = times_from(
+        *numbers, [&](double days) { return std::llround((days - raw.serial_of_1970) * 86'400) * kSecond; });
+    times.notes.push_back(fmt::format("Read '{}' as spreadsheet serial dates.", raw.names[column]));
     return times;
   }
   // Unix times from 1973 to 2128, in seconds, milli-, micro- or nanoseconds.

@@ -31,7 +31,7 @@ RowTimes read_dates(const RawTable& raw, const Cells& cells, const std::string& 
 
 /// Reads numbers that are years, dates such as 20240131, spreadsheet serials or Unix times, if all are one of
 /// these.
-std::optional<RowTimes> read_numeric_dates(const Cells& cells, const std::string& name);
+std::optional<RowTimes> read_numeric_dates(const RawTable& raw, int column);
 
 /// Reads whole numbers that count steps, if all are.
 std::optional<RowTimes> read_step_numbers(const Cells& cells);

@@ -1,4 +1,3 @@
-#include <tidegate/core/support/text.hpp>
 #include <tidegate/datasets/detail/fitting.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
 #include <tidegate/datasets/detail/sentinel.hpp>
@@ -77,9 +76,7 @@ std::vector<std::string> fit_vocabulary(const TrainingPart& training, const Colu
 /// This looks at every row, since a code among the test labels spoils the scores. It never changes a value.
 void check_for_sentinel(const Table& table, const InputColumn& input, const Series& series,
                         std::vector<std::string>& notes) {
-  const auto says_none = [](const std::string& value) { return lower_case(value) == "none"; };
-  if (std::ranges::any_of(table.options.missing, says_none)) return;
-  const auto sentinel = find_sentinel(observed_values(series.values));
+  const auto sentinel = find_sentinel(observed_values(series.values), table.options);
   if (!sentinel) return;
   const std::string message = fmt::format(
       "Column '{0}' of {1} holds {2} in {3} rows, far from its other values. "

@@ -9,6 +9,10 @@ namespace tidegate::detail {
 namespace {
 
 constexpr int32_t kAbsent = -1;
+/// A reading that is late by up to this part of a step is on time: 3 minutes of an hour.
+constexpr int kJitterParts = 20;
+
+int64_t ceil_div(int64_t value, int64_t divisor) { return -floor_div(-value, divisor); }
 
 template <typename Measure>
 int64_t usual(const std::vector<int64_t>& values, Measure measure) {
@@ -48,30 +52,21 @@ Hole widest_hole(const Table& table) {
       hole.length / nominal_length(step), step.words());
 }
 
-/// Puts each row at the nearest grid time. The grid lies where most of the rows already are.
-Grid place_rows(const Table& table, Step step, const std::vector<Time>& times) {
-  std::vector<int64_t> units = times;
-  if (step.unit == Step::Unit::month) std::ranges::transform(times, units.begin(), month_number);
-  if (step.unit == Step::Unit::business_day)
-    std::ranges::transform(times, units.begin(), business_day_number);
-  const int64_t phase = usual(units, [&](int64_t unit) { return floor_mod(unit, step.count); });
-  for (int64_t& unit : units) unit = floor_div(unit - phase + step.count / 2, step.count);
-  const auto [first, last] = std::ranges::minmax(units);
-  if (last - first > 10 * int64_t{table.rows()} + 100'000) refuse_hole(table, step);
+/// Where in the step the grid lies: where most rows are or, if the clock wanders, at the round time nearest
+/// to most, moved on until hardly any row is later than `lateness`.
+Time clock_phase(const std::vector<Time>& times, Time step, Time lateness) {
+  std::vector<Time> offsets(times.size());
+  std::ranges::transform(times, offsets.begin(), [&](Time time) { return floor_mod(time, step); });
+  if (const Mode<Time> mode = most_common(offsets); mode.share > 0.5) return mode.value;
 
-  Grid grid{.timeline = {step, first * step.count + phase}, .rows = static_cast<int>(last - first + 1)};
-  grid.row_of.reserve(units.size());
-  for (const int64_t unit : units) grid.row_of.push_back(static_cast<int32_t>(unit - first));
-
-  Timeline& timeline = grid.timeline;
-  if (step.unit == Step::Unit::month) {
-    timeline.day_of_month =
-        usual(times, [](Time time) { return date_of(time + kDay).day == 1 ? 31 : date_of(time).day; });
-    timeline.start = midnight_in_month(timeline.start, timeline.day_of_month) + usual(times, time_of_day);
-  } else if (step.unit == Step::Unit::business_day) {
-    timeline.start = business_day_midnight(timeline.start) + usual(times, time_of_day);
-  }
-  return grid;
+  const Time tick = round_step_within(step / 12);
+  const Time phase = usual(offsets, [&](Time offset) { return (offset + tick / 2) / tick * tick % step; });
+  for (Time& offset : offsets) offset = floor_mod(offset - phase + step / 2, step) - step / 2;
+  const auto late = offsets.end() - 1 - std::ssize(offsets) / 100;
+  std::ranges::nth_element(offsets, late);
+  // Rows all over the step have no place of their own to keep.
+  if (*late > step * 2 / 5) return phase;
+  return phase + ceil_div(std::max<Time>(0, *late - lateness), tick) * tick;
 }
 
 bool cells_differ(const Table& table, int row, int other) {
@@ -120,10 +115,40 @@ void record_offsets(const Table& table, const std::vector<int32_t>& first_at, Ti
 
 }  // namespace
 
+Grid place_rows(const Table& table, Step step) {
+  const std::vector<Time> times = follows_local_clock(step) ? local_times(table) : table.times;
+  std::vector<int64_t> units = times;
+  if (step.unit == Step::Unit::month) std::ranges::transform(times, units.begin(), month_number);
+  if (step.unit == Step::Unit::business_day)
+    std::ranges::transform(times, units.begin(), business_day_number);
+  // A step below a day is an instant, which must not see a later reading. A longer one names a period.
+  const bool is_instant = step.has_calendar() && !follows_local_clock(step);
+  const int64_t lateness = is_instant ? step.count / kJitterParts : (step.count - 1) / 2;
+  const int64_t phase = is_instant ? clock_phase(times, step.count, lateness)
+                                   : usual(units, [&](int64_t unit) { return floor_mod(unit, step.count); });
+  for (int64_t& unit : units) unit = ceil_div(unit - phase - lateness, step.count);
+  const auto [first, last] = std::ranges::minmax(units);
+  if (last - first > 10 * int64_t{table.rows()} + 100'000) refuse_hole(table, step);
+
+  Grid grid{.timeline = {step, first * step.count + phase}, .rows = static_cast<int>(last - first + 1)};
+  grid.row_of.reserve(units.size());
+  for (const int64_t unit : units) grid.row_of.push_back(static_cast<int32_t>(unit - first));
+
+  Timeline& timeline = grid.timeline;
+  if (step.unit == Step::Unit::month) {
+    timeline.day_of_month =
+        usual(times, [](Time time) { return date_of(time + kDay).day == 1 ? 31 : date_of(time).day; });
+    timeline.start = midnight_in_month(timeline.start, timeline.day_of_month) + usual(times, time_of_day);
+  } else if (step.unit == Step::Unit::business_day) {
+    timeline.start = business_day_midnight(timeline.start) + usual(times, time_of_day);
+  }
+  return grid;
+}
+
 Grid make_grid(const Table& table, Step step) {
-  refuse_several_series(table);
+  refuse_several_series(table, find_series(table));
   const std::vector<Time> local = local_times(table);
-  Grid grid = place_rows(table, step, follows_local_clock(step) ? local : table.times);
+  Grid grid = place_rows(table, step);
   if (!std::ranges::is_sorted(table.times)) grid.notes.emplace_back("Sorted the rows by time.");
   const std::vector<int32_t> first_at = survey_rows(table, grid);
   if (!table.utc_offsets.empty()) record_offsets(table, first_at, grid.timeline);
@@ -132,8 +157,7 @@ Grid make_grid(const Table& table, Step step) {
   for (int row = 0; row < table.rows(); ++row)
     moved += grid.timeline.local_time(grid.row_of[row]) != local[row];
   if (moved > 0) {
-    grid.notes.push_back(
-        fmt::format("Moved {} to the nearest step of {}.", counted(moved, "row"), step.words()));
+    grid.notes.push_back(fmt::format("Moved {} onto steps of {}.", counted(moved, "row"), step.words()));
   }
   return grid;
 }

@@ -17,7 +17,10 @@ struct Grid {
   std::vector<std::string> notes;
 };
 
-/// Refuses times that would leave the grid nearly empty, and tables that hold several series.
+/// Only where each row goes, without offsets or notes. Refuses times that would leave the grid nearly empty.
+Grid place_rows(const Table& table, Step step);
+
+/// Also refuses tables that hold several series.
 Grid make_grid(const Table& table, Step step);
 
 /// Refuses a few rows that lie far from all the others: they would move the split.

@@ -26,12 +26,19 @@ bool has_value(const Record& record) {
   return std::ranges::any_of(record.cells, [](std::string_view cell) { return is_value(kind_of(cell)); });
 }
 
-/// The first records of a file, as one separator would split them.
+/// The first records of a file.
 struct Sample {
+  explicit Sample(const RecordSource& next) { take(next); }
+
+  /// As one separator would split them.
   Sample(std::string_view head, char separator) {
     RecordReader reader(separator);
+    take([&] { return reader.next(head); });
+  }
+
+  void take(const RecordSource& next) {
     while (records.size() < kSampleRecords) {
-      const Record* record = reader.next(head);
+      const Record* record = next();
       if (record == nullptr) break;
       records.push_back(*record);
       for (std::string_view& cell : records.back().cells) cell = storage.emplace_back(cell);
@@ -200,8 +207,14 @@ bool Layout::is_data(const Record& record) const {
 }
 
 Layout find_layout(std::string_view head) {
-  Layout layout{.separator = find_separator(head)};
-  const Sample sample(head, layout.separator);
+  const char separator = find_separator(head);
+  RecordReader reader(separator);
+  return find_layout([&] { return reader.next(head); }, separator);
+}
+
+Layout find_layout(const RecordSource& rows, char separator) {
+  Layout layout{.separator = separator};
+  const Sample sample(rows);
   const std::span<const Record> records = sample.records;
   if (records.empty()) return layout;
   layout.kinds = column_kinds(records);

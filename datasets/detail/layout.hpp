@@ -27,4 +27,7 @@ struct Layout {
 /// Works out the layout from the start of a file.
 Layout find_layout(std::string_view head);
 
+/// The same for rows that are already split into cells.
+Layout find_layout(const RecordSource& rows, char separator);
+
 }  // namespace tidegate::detail

@@ -122,10 +122,22 @@ std::optional<double> parse_plain_number(std::string_view text) {
   return std::isnan(value) ? std::nullopt : std::optional(value);
 }
 
+std::string exact_number_text(double number) {
+  char digits[400];
+  std::string text(digits, std::to_chars(digits, std::end(digits), number, std::chars_format::fixed).ptr);
+  if (number != std::floor(number)) text += kExactSuffix;
+  return text;
+}
+
+bool is_exact_number(std::string_view text) {
+  return text.ends_with(kExactSuffix) && parse_plain_number(text);
+}
+
 std::optional<Quantity> parse_quantity(std::string_view text, char decimal_mark) {
   if (const double value = parse_short_decimal(text, decimal_mark); !std::isnan(value))
     return Quantity{value};
-  if (const double value = decimal_mark == '.' ? plain_number_or_nan(text) : NAN; !std::isnan(value))
+  const bool may_be_plain = decimal_mark == '.' || text.ends_with(kExactSuffix);
+  if (const double value = may_be_plain ? plain_number_or_nan(text) : NAN; !std::isnan(value))
     return Quantity{value};
   return has_digit(text) ? parse_decorated(text, decimal_mark) : std::nullopt;
 }

@@ -4,6 +4,7 @@
 #include <tidegate/datasets/detail/number_text.hpp>
 #include <tidegate/datasets/detail/raw_table.hpp>
 #include <tidegate/datasets/detail/text_source.hpp>
+#include <tidegate/datasets/detail/xlsx/workbook.hpp>
 
 namespace tidegate::detail {
 namespace {
@@ -121,11 +122,23 @@ class TableBuilder {
   int first_short_line_ = 0;
 };
 
-}  // namespace
+RawTable table_of_sheet(const Sheet& sheet, const std::string& source) {
+  // Like a tab, a sheet says nothing about the decimal mark of numbers that it holds as text.
+  Layout layout = find_layout(sheet.records(), '\t');
+  for (std::string& name : layout.header) {
+    if (is_exact_number(name)) name.resize(name.size() - kExactSuffix.size());
+  }
+  TableBuilder builder(source, std::move(layout));
+  for (const RecordSource next = sheet.records(); const Record* record = next();) builder.add(*record);
+  RawTable table = builder.finish();
+  table.notes.insert(table.notes.begin(), sheet.notes.begin(), sheet.notes.end());
+  table.serial_of_1970 = sheet.serial_of_1970;
+  return table;
+}
 
-RawTable read_raw_table(std::istream& stream, const std::string& source, const std::string& encoding) {
-  const std::streamsize known_size = stream.rdbuf()->in_avail();
-  TextSource text(stream, source, encoding);
+RawTable table_of_text(std::string head, std::istream& stream, const std::string& source,
+                       const std::string& encoding, std::streamsize known_size) {
+  TextSource text(std::move(head), stream, source, encoding);
   std::string block = text.next_block(0);
   const Layout layout = find_layout(block);
   RecordReader reader(layout.separator);
@@ -143,6 +156,22 @@ RawTable read_raw_table(std::istream& stream, const std::string& source, const s
   }
   if (reader.open_line() != 0) refuse_open_quote(source, reader.open_line());
   return builder.finish();
+}
+
+}  // namespace
+
+RawTable read_raw_table(std::istream& stream, const std::string& source, const ReadOptions& options) {
+  // Once a file's buffer is filled, this tells only of the buffer.
+  const std::streamsize known_size = stream.rdbuf()->in_avail();
+  std::string head(4, '\0');
+  head.resize(stream.read(head.data(), std::ssize(head)).gcount());
+  if (head == "\xd0\xcf\x11\xe0") {
+    refuse(
+        "{} is an old Excel workbook (.xls), or one with a password. Save it as XLSX without one, or as CSV.",
+        source);
+  }
+  if (head == "PK\x03\x04") return table_of_sheet(read_sheet(head, stream, source, options.sheet), source);
+  return table_of_text(head, stream, source, options.encoding, known_size);
 }
 
 std::vector<std::string_view> first_filled_cells(const Cells& cells) {

@@ -2,6 +2,7 @@
 
 #include <csv.h>
 
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,9 @@ struct Record {
 
   std::string_view cell(size_t column) const { return column < cells.size() ? cells[column] : ""; }
 };
+
+/// Hands out records, each valid until the next call, and then null.
+using RecordSource = std::function<const Record*()>;
 
 /// Splits text into records with libcsv, and skips the blank ones. A space as separator stands for any run of
 /// them.

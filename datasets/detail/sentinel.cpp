@@ -1,3 +1,4 @@
+#include <tidegate/core/support/text.hpp>
 #include <tidegate/datasets/detail/sentinel.hpp>
 #include <tidegate/datasets/detail/statistics.hpp>
 
@@ -16,8 +17,9 @@ bool is_round_code(double value) {
 
 }  // namespace
 
-std::optional<Sentinel> find_sentinel(const std::vector<double>& observed) {
-  if (observed.empty()) return std::nullopt;
+std::optional<Sentinel> find_sentinel(const std::vector<double>& observed, const ReadOptions& options) {
+  const auto says_none = [](const std::string& value) { return lower_case(value) == "none"; };
+  if (observed.empty() || std::ranges::any_of(options.missing, says_none)) return std::nullopt;
   const auto [lowest, highest] = std::ranges::minmax(observed);
   for (const double code : {lowest, highest}) {
     if (!is_round_code(code)) continue;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <tidegate/datasets/options.hpp>
+
 #include <optional>
 #include <vector>
 
@@ -11,6 +13,7 @@ struct Sentinel {
 };
 
 /// A round code such as -999 that is frequent and far from the other values, and so plainly means "missing".
-std::optional<Sentinel> find_sentinel(const std::vector<double>& observed);
+/// There is none under `--missing none`.
+std::optional<Sentinel> find_sentinel(const std::vector<double>& observed, const ReadOptions& options);
 
 }  // namespace tidegate::detail

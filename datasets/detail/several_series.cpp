@@ -66,13 +66,14 @@ std::optional<Groups> as_series_names(const Column& column, const Groups& times)
 
 }  // namespace
 
-void refuse_several_series(const Table& table) {
+SeriesIds find_series(const Table& table) {
   // An hour that the clock repeats once a year is no second series, even with a column that marks it.
   const int repeats = table.rows() - static_cast<int>(distinct_sorted(table.times).size());
-  if (repeats <= 2 || 100 * repeats < table.rows()) return;
+  if (repeats <= 2 || 100 * repeats < table.rows()) return {};
 
   const Groups times = rank_keys(table.times);
   Groups told_apart = times;
+  Groups ids{std::vector<int32_t>(table.rows()), 1};
   std::vector<std::string> names;
   for (const Column::Type type : {Column::Type::text, Column::Type::boolean, Column::Type::number}) {
     for (const Column& column : table.columns) {
@@ -82,13 +83,19 @@ void refuse_several_series(const Table& table) {
       if (20 * (finer.count - told_apart.count) < repeats) continue;
       told_apart = std::move(finer);
       names.push_back(column.name);
-      if (10 * (table.rows() - told_apart.count) > repeats) continue;
-      refuse(
-          "{} holds several series: its times repeat, told apart by '{}'. Keep the rows of one series, "
-          "or give each series a column; long tables (--series) are not supported.",
-          table.source, fmt::join(names, "' and '"));
+      ids = split_further(ids, *series);
+      if (10 * (table.rows() - told_apart.count) <= repeats) return {ids.count, names, ids.of_row};
     }
   }
+  return {};
+}
+
+void refuse_several_series(const Table& table, const SeriesIds& series) {
+  if (series.count == 1) return;
+  refuse(
+      "{} holds {} series: its times repeat, told apart by '{}'. Keep the rows of one series, "
+      "or give each series a column.",
+      table.source, series.count, fmt::join(series.columns, "' and '"));
 }
 
 }  // namespace tidegate::detail

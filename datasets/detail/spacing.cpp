@@ -65,6 +65,11 @@ Step infer_step(std::span<const Time> times, bool has_calendar) {
   return gap.value == kDay && skips_weekends(times) ? Step{business_day, 1} : Step{millisecond, gap.value};
 }
 
+Time round_step_within(Time length) {
+  const Time* longer = std::ranges::upper_bound(kRoundSteps, length);
+  return longer == kRoundSteps ? 1 : longer[-1];
+}
+
 double nominal_length(Step step) {
   if (step.unit == Step::Unit::month) return step.count * (kYear / 12.0);
   return step.count * (step.unit == Step::Unit::business_day ? kWeek / 5.0 : 1.0);

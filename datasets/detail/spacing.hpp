@@ -13,6 +13,9 @@ std::vector<Time> distinct_sorted(std::vector<Time> times);
 /// The usual spacing of distinct, sorted times.
 Step infer_step(std::span<const Time> times, bool has_calendar);
 
+/// The longest round duration, such as 5 minutes, that is at most `length`.
+Time round_step_within(Time length);
+
 /// A step's mean length, in the unit of Time.
 double nominal_length(Step step);
 

@@ -8,29 +8,24 @@
 #include <cstdint>
 #include <functional>
 #include <numeric>
+#include <utility>
 
 namespace tidegate::detail {
 namespace {
 
 constexpr size_t kBlockBytes = size_t{1} << 20;
 
-bool is_workbook(std::string_view bytes) {
-  return bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0");
-}
-
 }  // namespace
 
-TextSource::TextSource(std::istream& stream, std::string name, const std::string& encoding)
-    : stream_(stream),
+TextSource::TextSource(std::string head, std::istream& stream, std::string name, const std::string& encoding)
+    : head_(std::move(head)),
+      stream_(stream),
       name_(std::move(name)),
       encoding_(encoding.empty() ? "utf-8" : lower_case(encoding)),
       is_utf8_(encoding_ == "utf-8" || encoding_ == "utf8") {}
 
 std::string TextSource::next_block(int lines_before) {
   std::string text = read_bytes();
-  if (lines_before == 0 && is_workbook(text)) {
-    refuse("{} is an Excel workbook or an archive, which cannot be read. Save the data as CSV.", name_);
-  }
   const bool all_ascii = is_ascii(std::accumulate(text.begin(), text.end(), '\0', std::bit_or<char>()));
   if (!is_utf8_ || !all_ascii) text = decode(text, lines_before);
   if (text.starts_with("\ufeff")) text.erase(0, 3);
@@ -39,7 +34,7 @@ std::string TextSource::next_block(int lines_before) {
 }
 
 std::string TextSource::read_bytes() {
-  std::string bytes;
+  std::string bytes = std::exchange(head_, {});
   // In another encoding a newline byte may be part of a character, so the whole file is one block.
   do {
     const size_t size = bytes.size();

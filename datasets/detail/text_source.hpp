@@ -8,7 +8,8 @@ namespace tidegate::detail {
 /// Hands out a stream as UTF-8 in blocks of whole lines, so that a large file is never held twice.
 class TextSource {
  public:
-  TextSource(std::istream& stream, std::string name, const std::string& encoding);
+  /// `head` is what has already been taken from the stream.
+  TextSource(std::string head, std::istream& stream, std::string name, const std::string& encoding);
 
   /// The next block, which follows `lines_before` lines; empty at the end.
   std::string next_block(int lines_before);
@@ -17,6 +18,7 @@ class TextSource {
   std::string read_bytes();
   std::string decode(std::string& bytes, int lines_before) const;
 
+  std::string head_;
   std::istream& stream_;
   std::string name_;
   std::string encoding_;

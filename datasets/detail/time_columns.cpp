@@ -98,7 +98,7 @@ class TimeFinder {
   RowTimes whole_column(int column) const {
     const Cells& cells = raw_.columns[column];
     if (!is_pattern(format_)) {
-      if (auto times = read_numeric_dates(cells, raw_.names[column])) return std::move(*times);
+      if (auto times = read_numeric_dates(raw_, column)) return std::move(*times);
       if (auto times = read_step_numbers(cells)) return std::move(*times);
     }
     return read_dates(raw_, cells, raw_.names[column], format_);
@@ -139,7 +139,7 @@ class TimeFinder {
     for (int column = 0; column < width() && !is_pattern(format_); ++column) {
       const bool is_named = is_time_name(raw_.names[column]);
       if (!is_named && (column > 0 || width() == 1)) continue;
-      auto times = read_numeric_dates(raw_.columns[column], raw_.names[column]);
+      auto times = read_numeric_dates(raw_, column);
       if (!times || !(is_named || counts_through_dates(column, times->local))) continue;
       const size_t distinct = distinct_sorted(times->local).size();
       if (distinct <= most_distinct) continue;

@@ -30,6 +30,7 @@ std::vector<Setting> declare(Settings& s) {
     {"data.time_format", "time-format", &s.read.time_format, "day-first, month-first, year-first or a strptime pattern"},
     {"data.decimal", "decimal", &s.read.decimal, "'point' or 'comma', where the numbers do not tell"},
     {"data.encoding", "encoding", &s.read.encoding, "The file's text encoding"},
+    {"data.sheet", "sheet", &s.read.sheet, "The sheet of a workbook, where several hold data"},
     {"data.missing", "missing", &s.read.missing, "Further values that mean 'missing'; 'none' keeps a seeming sentinel"},
 
     {"forecast.horizon", "horizon", &s.horizon, "Steps to forecast", {1, 1e4}},

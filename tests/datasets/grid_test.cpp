@@ -86,7 +86,28 @@ TEST_CASE("a wandering clock is put on a round step") {
       prepared(csv("time,y", 200, [](int row) { return written(kMonday + row * 600 + wiggle(row)) + ",1"; }));
   CHECK(data.schema.step.iso() == "PT10M");
   CHECK(data.rows == 200);
-  CHECK_THAT(joined(data.notes), mentions("nearest step of 10 minutes"));
+  CHECK_THAT(joined(data.notes), mentions("onto steps of 10 minutes"));
+}
+
+TEST_CASE("jitter lands on the hour, and a grid waits for a logger that is often late") {
+  const auto logged = [](const std::function<int(int)>& delay) {
+    return prepared(csv("time,y", 200, [&](int row) {
+      return fmt::format("{},{}", written(kMonday + row * kHour + delay(row)), row);
+    }));
+  };
+  const Dataset jitter = logged([](int row) { return wiggle(row) - 10; });
+  const Dataset late = logged([](int row) { return 40 * wiggle(row); });
+  CHECK(jitter.time_text(0) == "2024-01-01T00:00:00");
+  CHECK(late.time_text(0) == "2024-01-01T00:10:00");
+  for (int row = 0; row < 200; ++row) {
+    REQUIRE(jitter.observed.at(row) == row);
+    REQUIRE(late.observed.at(row) == row);
+  }
+}
+
+TEST_CASE("a weekly row that is a day late stays in its week") {
+  const Dataset data = at_times({"2024-01-01", "2024-01-08", "2024-01-15", "2024-01-23", "2024-01-29"});
+  CHECK(data.observed == std::vector<double>{1, 4, 9, 16, 2});
 }
 
 TEST_CASE("a far-off time is refused") {
@@ -101,7 +122,7 @@ TEST_CASE("repeated times are several series only where a column tells them apar
     });
   };
   CHECK_THAT(fit_refusal(long_table([](int row) { return fmt::format("x,{}", row % 4); })),
-             mentions("by 'b'") && mentions("--series"));
+             mentions("by 'b'") && mentions("4 series"));
   CHECK_THAT(fit_refusal(long_table([](int row) { return fmt::format("s{},t{}", row % 2, row / 2 % 2); })),
              mentions("'a' and 'b'"));
   CHECK(prepared(long_table([](int row) { return fmt::format("x,sky{}", row % 17); })).rows == 30);

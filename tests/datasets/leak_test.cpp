@@ -64,3 +64,14 @@ TEST_CASE("a forecast from a file that ends at the origin sees the window that w
     REQUIRE(gather(live, forecast_origin(live, 24), 24) == gather(data, origin, 24));
   }
 }
+
+TEST_CASE("a reading made between two steps is not seen at the earlier one") {
+  const std::string text = hourly("y", kRows, wiggle_text);
+  const int origin = kTrainRows - 1;
+  const Dataset data = prepared(text);
+  const int minutes = GENERATE(4, 20, 40);
+  const Dataset changed = prepared(text + written(kMonday + origin * kHour + minutes * 60) + ",500\n");
+  CHECK(data.schema == changed.schema);
+  CHECK(gather(data, origin, 24) == gather(changed, origin, 24));
+  CHECK(changed.observed[origin + 1] == (wiggle(origin + 1) + 500) / 2.0);
+}

@@ -143,7 +143,6 @@ TEST_CASE("another encoding has to be named") {
 TEST_CASE("a broken file is refused with its cause") {
   CHECK_THAT(read_refusal(""), mentions("no rows"));
   CHECK_THAT(read_refusal("date,y\n"), mentions("no rows"));
-  CHECK_THAT(read_refusal("PK\x03\x04rest"), mentions("Save the data as CSV"));
   CHECK_THAT(read_refusal("a,b\n1,2\n3,\"4\n5,6\n"), mentions("row 3: a quote"));
   CHECK_THAT(read_refusal("a,b\n1,x\n2,\"y\n3,x\n4,\"z\"\n5,x\n"), mentions("row 3: a quote"));
   CHECK_THAT(read_refusal("date,y\n2024-01-01,1\n2024-01-02,2,5\n2024-01-03,3\n"),

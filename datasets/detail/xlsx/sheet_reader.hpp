@@ -1,0 +1,36 @@
+#pragma once
+
+#include <tidegate/datasets/detail/xlsx/archive.hpp>
+#include <tidegate/datasets/detail/xlsx/number_formats.hpp>
+#include <tidegate/datasets/detail/xlsx/sheet.hpp>
+
+#include <string>
+#include <vector>
+
+namespace tidegate::detail {
+
+/// Turns a sheet's XML into the text of its cells, with the strings and styles that all sheets share.
+class SheetReader {
+ public:
+  /// The name of a part that the workbook lacks is empty.
+  SheetReader(Archive& archive, const std::string& strings_part, const std::string& styles_part,
+              int serial_of_1970);
+
+  bool is_empty(const std::string& part);
+  Sheet read(const std::string& part);
+
+ private:
+  void read_strings(const std::string& part);
+  void read_styles(const std::string& part);
+  std::string text_of(pugi::xml_node cell) const;
+  std::string shared_string(std::string_view index) const;
+  int column_of(pugi::xml_node cell, int previous) const;
+
+  Archive& archive_;
+  int serial_of_1970_;
+  std::string strings_;
+  std::vector<uint32_t> string_starts_{0};
+  std::vector<NumberFormat> formats_;  ///< By style.
+};
+
+}  // namespace tidegate::detail

@@ -1,0 +1,128 @@
+#include <tidegate/core/support/text.hpp>
+#include <tidegate/datasets/detail/characters.hpp>
+#include <tidegate/datasets/detail/messages.hpp>
+#include <tidegate/datasets/detail/xlsx/sheet_reader.hpp>
+#include <tidegate/datasets/detail/xlsx/workbook.hpp>
+
+#include <filesystem>
+#include <map>
+
+namespace tidegate::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+struct Link {
+  std::string type;  ///< The last word of its URI, such as "worksheet".
+  std::string part;
+};
+
+/// By id.
+using Links = std::map<std::string, Link>;
+
+/// The parts that a part refers to; "" is the archive itself.
+Links links_of(Archive& archive, const fs::path& part) {
+  const fs::path folder = part.parent_path();
+  const std::string list = (folder / "_rels" / (part.filename().string() + ".rels")).string();
+  Links links;
+  if (!archive.has(list)) return links;
+  archive.for_each(list, "Relationships", "Relationship", [&](pugi::xml_node node) {
+    const fs::path target = (folder / node.attribute("Target").value()).lexically_normal().relative_path();
+    links[node.attribute("Id").value()] = {fs::path(node.attribute("Type").value()).filename(), target};
+    return true;
+  });
+  return links;
+}
+
+/// Empty if there is none.
+std::string part_of_type(const Links& links, std::string_view type) {
+  const auto link = std::ranges::find_if(links, [&](const auto& each) { return each.second.type == type; });
+  return link == links.end() ? "" : link->second.part;
+}
+
+struct Tab {
+  std::string name;
+  std::string part;
+  bool is_hidden = false;
+};
+
+std::vector<Tab> worksheets(Archive& archive, const std::string& workbook, const Links& links) {
+  std::vector<Tab> tabs;
+  archive.for_each(workbook, "sheets", "sheet", [&](pugi::xml_node node) {
+    const auto is_id = [](pugi::xml_attribute attribute) { return local_name(attribute.name()) == "id"; };
+    const auto link = links.find(node.find_attribute(is_id).value());
+    if (link == links.end()) archive.refuse_damaged("a sheet has no part");
+    const std::string_view state = node.attribute("state").as_string("visible");
+    if (link->second.type == "worksheet")
+      tabs.push_back({node.attribute("name").value(), link->second.part, state != "visible"});
+    return true;
+  });
+  if (tabs.empty()) archive.refuse_damaged("it has no sheet of cells");
+  return tabs;
+}
+
+std::string listed(const std::vector<Tab>& tabs) {
+  constexpr size_t kListed = 12;
+  std::vector<std::string_view> names;
+  for (size_t i = 0; i < std::min(tabs.size(), kListed); ++i) names.emplace_back(tabs[i].name);
+  return fmt::format("'{}'{}", fmt::join(names, "', '"), tabs.size() > kListed ? " and more" : "");
+}
+
+/// Spreadsheets do not tell names apart by letter case either.
+Tab named_tab(const std::vector<Tab>& tabs, const std::string& name, const std::string& source) {
+  auto tab = std::ranges::find(tabs, name, &Tab::name);
+  if (tab == tabs.end()) {
+    tab = std::ranges::find(tabs, lower_case(trimmed(name)),
+                            [](const Tab& each) { return lower_case(trimmed(each.name)); });
+  }
+  if (tab == tabs.end())
+    refuse("{} has no sheet '{}', which --sheet asks for. It has {}.", source, name, listed(tabs));
+  return *tab;
+}
+
+Tab only_filled_tab(std::vector<Tab> tabs, SheetReader& reader, const std::string& source,
+                    std::vector<std::string>& notes) {
+  if (tabs.size() == 1) return tabs[0];
+  std::erase_if(tabs, [&](const Tab& tab) { return reader.is_empty(tab.part); });
+  if (tabs.empty()) refuse("{} has no rows of data.", source);
+  if (tabs.size() == 1) return tabs[0];
+  if (std::ranges::count(tabs, false, &Tab::is_hidden) != 1)
+    refuse("{} has several sheets with data: {}. Choose one with --sheet.", source, listed(tabs));
+  const auto place = std::ranges::find(tabs, false, &Tab::is_hidden);
+  Tab visible = *place;
+  tabs.erase(place);
+  notes.push_back(
+      fmt::format("Read the sheet '{}', not the hidden {}; --sheet chooses.", visible.name, listed(tabs)));
+  return visible;
+}
+
+int serial_of_1970(Archive& archive, const std::string& workbook) {
+  constexpr int kDaysTo1904 = 1462;
+  bool is_1904 = false;
+  archive.for_each(workbook, "workbook", "workbookPr", [&](pugi::xml_node node) {
+    is_1904 = node.attribute("date1904").as_bool();
+    return true;
+  });
+  return kSerialOf1970 - (is_1904 ? kDaysTo1904 : 0);
+}
+
+}  // namespace
+
+Sheet read_sheet(std::string head, std::istream& stream, const std::string& source, const std::string& name) {
+  Archive archive(std::move(head), stream, source);
+  const std::string workbook = part_of_type(links_of(archive, ""), "officeDocument");
+  if (!workbook.ends_with(".xml") || workbook.starts_with("word/")) {
+    refuse("{} is a zip archive, but no XLSX workbook. Unpack it, or save the data as XLSX or CSV.", source);
+  }
+  const Links links = links_of(archive, workbook);
+  const std::vector<Tab> tabs = worksheets(archive, workbook, links);
+  SheetReader reader(archive, part_of_type(links, "sharedStrings"), part_of_type(links, "styles"),
+                     serial_of_1970(archive, workbook));
+  std::vector<std::string> notes;
+  const Tab tab = name.empty() ? only_filled_tab(tabs, reader, source, notes) : named_tab(tabs, name, source);
+  Sheet sheet = reader.read(tab.part);
+  sheet.notes.insert(sheet.notes.begin(), notes.begin(), notes.end());
+  return sheet;
+}
+
+}  // namespace tidegate::detail
