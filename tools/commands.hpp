@@ -38,6 +38,14 @@ struct BacktestCommand {
   std::vector<Assignment> assignments;
 };
 
+struct InspectCommand {
+  std::string path, target;
+  /// How to read a file of data.
+  std::vector<Assignment> assignments;
+  bool json = false;
+};
+
+void run(const InspectCommand& command);
 void run(const BacktestCommand& command);
 void run(const FitCommand& command);
 void run(const CompareCommand& command);
