@@ -30,8 +30,10 @@ Time first_time(const Model& model, const Dataset& data, const BacktestOptions& 
   if (options.from.empty()) return trained_until + 1;
   const Time from = data.parse_time(options.from);
   if (from <= trained_until && options.refit_every == 0) {
-    throw InputError(fmt::format("The model was trained on the data up to {}, so a backtest from {} would flatter it. Start "
-                                 "later, or add --refit-every.", model.trained_until, options.from));
+    throw InputError(fmt::format(
+        "The model was trained on the data up to {}, so a backtest from {} would flatter it. Start "
+        "later, or add --refit-every.",
+        model.trained_until, options.from));
   }
   return from;
 }
@@ -43,7 +45,8 @@ std::vector<Origin> list_origins(const Dataset& data, int lookback, Time from, i
   std::vector<Origin> origins;
   for (size_t i = 0; i < data.series.size(); ++i) {
     const Series& series = data.series[i];
-    const int first = std::max({series.row_at(from) - data.gap - 1, series.block.begin + lookback - 1, series.rows.begin, series.first_origin});
+    const int first = std::max({series.row_at(from) - data.gap - 1, series.block.begin + lookback - 1,
+                                series.rows.begin, series.first_origin});
     for (int row = first; row + data.gap + data.horizon < series.rows.end; row += stride) {
       const auto seen = std::span(data.observed).subspan(size_t{1} * row * targets, targets);
       if (std::ranges::all_of(seen, [](double value) { return std::isnan(value); })) continue;
@@ -54,7 +57,8 @@ std::vector<Origin> list_origins(const Dataset& data, int lookback, Time from, i
 }
 
 void add_rows(std::string& csv, const WindowForecast& window, const Dataset& data) {
-  const std::string start = series_cell(!data.schema.series.empty(), window.series->name) + window.series->time_text(window.origin);
+  const std::string start =
+      series_cell(!data.schema.series.empty(), window.series->name) + window.series->time_text(window.origin);
   for (int target = 0; target < data.schema.target_count(); ++target) {
     Trace trace;
     append(trace, window, data, target);
@@ -68,9 +72,15 @@ void add_rows(std::string& csv, const WindowForecast& window, const Dataset& dat
 
 class Backtester {
  public:
-  Backtester(const Model& model, const Table& table, const BacktestOptions& options, const Settings& compute, const FitObserver& observer)
-      : model_(model), table_(table), options_(options), observer_(observer), recipe_(model.settings()),
-        tables_(prepare_for(model, table)), backend_(forecasting_backend(compute)) {
+  Backtester(const Model& model, const Table& table, const BacktestOptions& options, const Settings& compute,
+             const FitObserver& observer)
+      : model_(model),
+        table_(table),
+        options_(options),
+        observer_(observer),
+        recipe_(model.settings()),
+        tables_(prepare_for(model, table)),
+        backend_(forecasting_backend(compute)) {
     recipe_.data.split = {0.85, 0.15, 0};
     recipe_.train.init.clear();
     recipe_.device = compute.device;
@@ -79,23 +89,30 @@ class Backtester {
 
   Backtest run() {
     const Dataset& data = *tables_.data;
-    const std::vector<Origin> origins = list_origins(data, recipe_.lookback, first_time(model_, data, options_), options_.stride);
+    const std::vector<Origin> origins =
+        list_origins(data, recipe_.lookback, first_time(model_, data, options_), options_.stride);
     if (origins.empty()) {
-      throw InputError(fmt::format("{} has no whole horizon to backtest after {}. Give later data, or an earlier --from with --refit-every.",
-                                   data.source, options_.from.empty() ? model_.trained_until : options_.from));
+      throw InputError(
+          fmt::format("{} has no whole horizon to backtest after {}. Give later data, or an earlier --from "
+                      "with --refit-every.",
+                      data.source, options_.from.empty() ? model_.trained_until : options_.from));
     }
-    const Origin first = std::ranges::min(origins, {}, &Origin::time), last = std::ranges::max(origins, {}, &Origin::time);
-    result_.span = {"backtest", time_after(first, data.gap + 1), time_after(last, data.gap + data.horizon), origins.size()};
+    const Origin first = std::ranges::min(origins, {}, &Origin::time),
+                 last = std::ranges::max(origins, {}, &Origin::time);
+    result_.span = {"backtest", time_after(first, data.gap + 1), time_after(last, data.gap + data.horizon),
+                    origins.size()};
     result_.notes = data.notes;
     if (options_.keep_forecasts) {
-      result_.csv = series_cell(!data.schema.series.empty()) + "origin,time,step,target,actual," + forecast_header(model_.calibration.levels);
+      result_.csv = series_cell(!data.schema.series.empty()) + "origin,time,step,target,actual," +
+                    forecast_header(model_.calibration.levels);
     }
 
     std::vector<Origin> rest = origins;
     while (!rest.empty()) {
       const Origin start = std::ranges::min(rest, {}, &Origin::time);
-      const Time end = options_.refit_every > 0 ? timeline(start).time(start.row + data.gap + 1 + options_.refit_every)
-                                                : std::numeric_limits<Time>::max();
+      const Time end = options_.refit_every > 0
+                           ? timeline(start).time(start.row + data.gap + 1 + options_.refit_every)
+                           : std::numeric_limits<Time>::max();
       std::vector<Origin> period, later;
       for (const Origin& origin : rest) (origin.time < end ? period : later).push_back(origin);
       forecast_period(period, time_after(start, 1));
@@ -107,8 +124,12 @@ class Backtester {
   }
 
  private:
-  const Timeline& timeline(const Origin& origin) const { return tables_.data->series[origin.series].timeline; }
-  std::string time_after(const Origin& origin, int steps) const { return timeline(origin).text(origin.row + steps); }
+  const Timeline& timeline(const Origin& origin) const {
+    return tables_.data->series[origin.series].timeline;
+  }
+  std::string time_after(const Origin& origin, int steps) const {
+    return timeline(origin).text(origin.row + steps);
+  }
 
   /// The model, then the baselines. Whatever is fitted here sees only the rows before `cut`.
   std::vector<Model> contenders(const std::string& cut) {
@@ -120,9 +141,12 @@ class Backtester {
       for (const Baselines::Entry& baseline : baselines.entries) models.push_back(baseline.model);
       if (scorers_.empty()) scorers_.assign(models.size(), Scorer(*past.data, baselines.season));
     } catch (const InputError& error) {
-      if (options_.refit_every > 0) throw InputError(fmt::format("Cannot refit on the rows before {}: {}", cut, error.what()));
-      result_.notes.push_back(fmt::format("Only naive is scored beside the model, since the other baselines cannot be fitted on "
-                                          "the rows before {}: {}", cut, error.what()));
+      if (options_.refit_every > 0)
+        throw InputError(fmt::format("Cannot refit on the rows before {}: {}", cut, error.what()));
+      result_.notes.push_back(
+          fmt::format("Only naive is scored beside the model, since the other baselines cannot be fitted on "
+                      "the rows before {}: {}",
+                      cut, error.what()));
       Settings naive = recipe_;
       naive.model.name = "naive";
       models.push_back(fit_baseline(naive, tables_, backend_));
@@ -137,10 +161,11 @@ class Backtester {
     for (size_t i = 0; i < models.size(); ++i) {
       const Tables tables = i == 0 && options_.refit_every == 0 ? tables_ : prepare_for(models[i], table_);
       entries_.push_back({models[i].settings().model.name, models[i].settings().lookback});
-      forecast_windows(models[i], tables, rows_in(*tables.data, origins), backend_, [&](const WindowForecast& window) {
-        scorers_[i].add(window);
-        if (i == 0 && options_.keep_forecasts) add_rows(result_.csv, window, *tables.data);
-      });
+      forecast_windows(models[i], tables, rows_in(*tables.data, origins), backend_,
+                       [&](const WindowForecast& window) {
+                         scorers_[i].add(window);
+                         if (i == 0 && options_.keep_forecasts) add_rows(result_.csv, window, *tables.data);
+                       });
     }
   }
 
@@ -158,8 +183,10 @@ class Backtester {
 
 }  // namespace
 
-Backtest backtest(const Model& model, const Table& table, const BacktestOptions& options, const Settings& compute, const FitObserver& observer) {
-  if (options.stride < 1 || options.refit_every < 0) throw InputError("--stride and --refit-every must be at least 1.");
+Backtest backtest(const Model& model, const Table& table, const BacktestOptions& options,
+                  const Settings& compute, const FitObserver& observer) {
+  if (options.stride < 1 || options.refit_every < 0)
+    throw InputError("--stride and --refit-every must be at least 1.");
   return Backtester(model, table, options, compute, observer).run();
 }
 

@@ -16,7 +16,8 @@ struct BacktestOptions {
 };
 
 struct Backtest {
-  /// The baselines are fitted on the rows before the first time. Where those are too few, only naive is there.
+  /// The baselines are fitted on the rows before the first time. Where those are too few, only naive is
+  /// there.
   Scoreboard scores;
   Report::Part span;
   /// [series,]origin,time,step,target,actual,forecast,lo80,hi80,...
@@ -26,7 +27,7 @@ struct Backtest {
 
 /// Forecasts from past origins, each as `predict` would have from the table cut there. Of `compute`, only the
 /// device and the threads count.
-Backtest backtest(const Model& model, const Table& table, const BacktestOptions& options = {}, const Settings& compute = {},
-                  const FitObserver& observer = {});
+Backtest backtest(const Model& model, const Table& table, const BacktestOptions& options = {},
+                  const Settings& compute = {}, const FitObserver& observer = {});
 
 }  // namespace tidegate

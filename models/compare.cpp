@@ -55,7 +55,8 @@ Variant parse_variant(const std::string& text, const Settings& base) {
 
 Comparison compare(Table table, const Settings& base, const std::vector<Variant>& variants, int seeds,
                    const FitObserver& observer) {
-  if (base.train.refit || !base.train.init.empty()) throw InputError("--refit and --init are for fit; a comparison saves no model.");
+  if (base.train.refit || !base.train.init.empty())
+    throw InputError("--refit and --init are for fit; a comparison saves no model.");
   const Tables tables = prepare_tables(std::move(table), base);
   const Dataset& data = *tables.data;
   const kernels::BackendPtr cpu = cpu_backend(base);
@@ -65,11 +66,13 @@ Comparison compare(Table table, const Settings& base, const std::vector<Variant>
     make_windows(data, resolve_settings(variant.settings, data).lookback);
 
   const Baselines baselines(base, tables, cpu);
-  Comparison comparison{{}, windows.test.size(), seeds, data.schema.target_count() > 1 || data.series.size() > 1, data.notes};
+  Comparison comparison{
+      {}, windows.test.size(), seeds, data.schema.target_count() > 1 || data.series.size() > 1, data.notes};
   std::vector<Contender>& rows = comparison.contenders;
   const auto run_of = [&](const Model& model, double seconds) {
     const Scores test = score(model, tables, windows.test, baselines.season, cpu);
-    return Run{test.judged_mae(), test.judged_rmse(), score(model, tables, windows.validation, baselines.season, cpu).judged_mae(), seconds};
+    return Run{test.judged_mae(), test.judged_rmse(),
+               score(model, tables, windows.validation, baselines.season, cpu).judged_mae(), seconds};
   };
   for (const Variant& variant : variants) {
     // The baselines are always there.
@@ -87,7 +90,8 @@ Comparison compare(Table table, const Settings& base, const std::vector<Variant>
     }
   }
   for (const Baselines::Entry& baseline : baselines.entries) {
-    rows.push_back(summarize(baseline.model.settings().model.name, baseline.model, {run_of(baseline.model, baseline.seconds)}));
+    rows.push_back(summarize(baseline.model.settings().model.name, baseline.model,
+                             {run_of(baseline.model, baseline.seconds)}));
   }
   return comparison;
 }

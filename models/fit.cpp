@@ -16,14 +16,16 @@ std::vector<Report::Part> describe_parts(const Dataset& data, const Windows& win
     const auto [start, end] = data.span(part);
     return Report::Part{name, start, end, origins.size()};
   };
-  return {describe("training", Part::train, windows.train), describe("validation", Part::validation, windows.validation),
+  return {describe("training", Part::train, windows.train),
+          describe("validation", Part::validation, windows.validation),
           describe("test", Part::test, windows.test)};
 }
 
 void check_task(const Settings& settings) {
   validate(settings);
   if (settings.data.split.size() == 3 && settings.data.split[1] == 0) {
-    throw InputError("--split needs a validation part: it chooses the best epoch and calibrates the intervals.");
+    throw InputError(
+        "--split needs a validation part: it chooses the best epoch and calibrates the intervals.");
   }
 }
 
@@ -33,14 +35,17 @@ void take_over(const Model& start, const Dataset& data, Trained& trained) {
   try {
     model.load_weights([&](const std::string& name) { return start.parameters().find(name); });
   } catch (const InputError& error) {
-    throw InputError(fmt::format("The model of --init does not fit these settings: {}. Leave its sizes as they are.", error.what()));
+    throw InputError(fmt::format(
+        "The model of --init does not fit these settings: {}. Leave its sizes as they are.", error.what()));
   }
   if (model.settings().levels == start.settings().levels) model.calibration = start.calibration;
   const Time seen = data.parse_time(start.trained_until);
   if (seen > data.parse_time(model.trained_until)) model.trained_until = start.trained_until;
   const auto was_seen = [&](int32_t origin) { return data.time_of(origin + data.gap + 1) <= seen; };
   if (const size_t left_out = std::erase_if(trained.windows.test, was_seen); left_out > 0) {
-    trained.notes.push_back(fmt::format("Left out {} test windows from up to {}, which the model of --init was trained on.", left_out, start.trained_until));
+    trained.notes.push_back(
+        fmt::format("Left out {} test windows from up to {}, which the model of --init was trained on.",
+                    left_out, start.trained_until));
   }
 }
 
@@ -49,11 +54,15 @@ Model load_start(const Settings& settings) {
   const Settings& saved = start.settings();
   const auto task = [](Settings all) {
     all.data.split.clear();
-    return to_yaml({.data = all.data, .horizon = all.horizon, .gap = all.gap, .model = {.name = all.model.name}});
+    return to_yaml(
+        {.data = all.data, .horizon = all.horizon, .gap = all.gap, .model = {.name = all.model.name}});
   };
-  if (find_network(saved.model.name) == nullptr) throw InputError("--init needs a network; a baseline is simply fitted again.");
+  if (find_network(saved.model.name) == nullptr)
+    throw InputError("--init needs a network; a baseline is simply fitted again.");
   if (task(settings) != task(saved)) {
-    throw InputError("--init goes on with the saved model's architecture, columns, scaling and horizon. Leave those flags out.");
+    throw InputError(
+        "--init goes on with the saved model's architecture, columns, scaling and horizon. Leave those flags "
+        "out.");
   }
   return start;
 }
@@ -69,11 +78,14 @@ void refit(FitResult& result, const Tables& tables, const FitObserver& observer,
     fit_ridge(model, tables, result.windows, cpu_backend(settings), origins);
   }
   std::vector<double> rates(result.training.best_epoch);
-  for (size_t epoch = 0; epoch < rates.size(); ++epoch) rates[epoch] = result.training.epochs[epoch].learning_rate;
+  for (size_t epoch = 0; epoch < rates.size(); ++epoch)
+    rates[epoch] = result.training.epochs[epoch].learning_rate;
   if (!rates.empty()) {
-    const TrainingLog log = train_at_rates(model, tables, origins, rates, training_backend(model, tables, origins, result.notes), observer);
+    const TrainingLog log = train_at_rates(model, tables, origins, rates,
+                                           training_backend(model, tables, origins, result.notes), observer);
     if (log.end != TrainingLog::End::last_epoch) {
-      result.notes.emplace_back("Training on all rows did not finish, so the model that was scored is the one saved.");
+      result.notes.emplace_back(
+          "Training on all rows did not finish, so the model that was scored is the one saved.");
       return;
     }
   }
@@ -81,7 +93,8 @@ void refit(FitResult& result, const Tables& tables, const FitObserver& observer,
   const std::string end = data.span(Part::all).end, &before = result.model.trained_until;
   model.trained_until = data.parse_time(end) > data.parse_time(before) ? end : before;
   model.calibration = result.model.calibration;
-  result.report.caveats.emplace_back("The scores are those of the model before it was trained again on all rows.");
+  result.report.caveats.emplace_back(
+      "The scores are those of the model before it was trained again on all rows.");
   result.model = std::move(model);
 }
 
@@ -125,7 +138,8 @@ Tables prepare_tables(Table table, const Settings& settings) {
   return Tables(prepare(std::move(table), options, {settings.horizon, settings.gap}));
 }
 
-Trained fit_model(const Settings& settings, const Tables& tables, const FitObserver& observer, const Model* start) {
+Trained fit_model(const Settings& settings, const Tables& tables, const FitObserver& observer,
+                  const Model* start) {
   const Dataset& data = *tables.data;
   const kernels::BackendPtr cpu = cpu_backend(settings);
   const bool has_network = find_network(settings.model.name) != nullptr;
@@ -144,23 +158,28 @@ Trained fit_model(const Settings& settings, const Tables& tables, const FitObser
     fit_ridge(model, tables, windows, cpu);
   }
   trained.parts = describe_parts(data, windows);
-  const kernels::BackendPtr device = has_network ? training_backend(model, tables, windows.train, trained.notes) : cpu;
+  const kernels::BackendPtr device =
+      has_network ? training_backend(model, tables, windows.train, trained.notes) : cpu;
   trained.kernels = device->name();
 
   if (observer.before_training) observer.before_training(trained);
   if (has_network) trained.training = train(model, tables, windows, device, observer);
-  if (std::string ending = describe_ending(trained); !ending.empty()) trained.notes.push_back(std::move(ending));
+  if (std::string ending = describe_ending(trained); !ending.empty())
+    trained.notes.push_back(std::move(ending));
   if (model.calibration.levels.empty()) model.calibration = calibrate(model, tables, windows.validation, cpu);
   return trained;
 }
 
 FitResult fit(Table table, const Settings& settings, const FitObserver& observer) {
   check_task(settings);
-  const std::unique_ptr<Model> start = settings.train.init.empty() ? nullptr : std::make_unique<Model>(load_start(settings));
-  const Tables tables = start ? prepare_for(*start, std::move(table), settings.data.split) : prepare_tables(std::move(table), settings);
+  const std::unique_ptr<Model> start =
+      settings.train.init.empty() ? nullptr : std::make_unique<Model>(load_start(settings));
+  const Tables tables = start ? prepare_for(*start, std::move(table), settings.data.split)
+                              : prepare_tables(std::move(table), settings);
   const kernels::BackendPtr cpu = cpu_backend(settings);
   FitResult result{fit_model(settings, tables, observer, start.get())};
-  result.test = score_beside(result.model, Baselines(result.model.settings(), tables, cpu), tables, result.windows.test, cpu);
+  result.test = score_beside(result.model, Baselines(result.model.settings(), tables, cpu), tables,
+                             result.windows.test, cpu);
   result.report = describe_fit(result, tables);
   if (settings.train.refit) refit(result, tables, observer, start.get());
 

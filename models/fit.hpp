@@ -45,7 +45,8 @@ std::vector<Assignment> continue_from(const std::filesystem::path& model);
 /// The calendar is always prepared, since the ridge baseline reads it even where the model does not.
 Tables prepare_tables(Table table, const Settings& settings);
 /// Trains and calibrates a model, or goes on training `start`. It reads nothing in the test part.
-Trained fit_model(const Settings& settings, const Tables& tables, const FitObserver& observer = {}, const Model* start = nullptr);
+Trained fit_model(const Settings& settings, const Tables& tables, const FitObserver& observer = {},
+                  const Model* start = nullptr);
 /// A note on how training ended, or nothing if it ended as usual.
 std::string describe_ending(const Trained& trained);
 

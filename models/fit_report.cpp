@@ -13,14 +13,16 @@ constexpr size_t kMostTraces = 6;
 template <class Visit>
 void for_each_shown(const Dataset& data, Visit visit) {
   const size_t targets = data.schema.target_count();
-  for (size_t i = 0; i < std::min(kMostTraces, data.series.size() * targets); ++i) visit(data.series[i / targets], i % targets);
+  for (size_t i = 0; i < std::min(kMostTraces, data.series.size() * targets); ++i)
+    visit(data.series[i / targets], i % targets);
 }
 
 /// Adds rows that have no forecast.
 void append_actuals(Trace& trace, const Dataset& data, const Series& series, int target, RowRange rows) {
   for (int row = rows.begin; row < rows.end; ++row) {
     trace.times.push_back(series.time_text(row));
-    trace.actual.push_back(row < series.rows.end ? data.observed[size_t{1} * row * data.schema.target_count() + target] : NAN);
+    trace.actual.push_back(
+        row < series.rows.end ? data.observed[size_t{1} * row * data.schema.target_count() + target] : NAN);
     trace.forecast.push_back(NAN);
     for (Band& band : trace.bands) {
       band.low.push_back(NAN);
@@ -33,7 +35,8 @@ void append_actuals(Trace& trace, const Dataset& data, const Series& series, int
 Trace test_trace(const FitResult& result, const Tables& tables, const Series& series, int target) {
   const Dataset& data = *tables.data;
   const std::vector<int32_t>& test = result.windows.test;
-  const auto first = std::ranges::lower_bound(test, series.block.begin), end = std::ranges::lower_bound(test, series.block.end);
+  const auto first = std::ranges::lower_bound(test, series.block.begin),
+             end = std::ranges::lower_bound(test, series.block.end);
   std::vector<int32_t> origins;
   const int span = std::max(240, 7 * data.horizon);
   for (auto origin = end; origin != first && end[-1] - origin[-1] < span; --origin) {
@@ -42,11 +45,13 @@ Trace test_trace(const FitResult& result, const Tables& tables, const Series& se
   std::ranges::reverse(origins);
   Trace trace;
   int next_row = 0;
-  forecast_windows(result.model, tables, origins, cpu_backend(result.model.settings()), [&](const WindowForecast& window) {
-    if (!trace.times.empty()) append_actuals(trace, data, series, target, {next_row, window.first_row});
-    append(trace, window, data, target);
-    next_row = window.first_row + data.horizon;
-  });
+  forecast_windows(result.model, tables, origins, cpu_backend(result.model.settings()),
+                   [&](const WindowForecast& window) {
+                     if (!trace.times.empty())
+                       append_actuals(trace, data, series, target, {next_row, window.first_row});
+                     append(trace, window, data, target);
+                     next_row = window.first_row + data.horizon;
+                   });
   return trace;
 }
 
@@ -61,13 +66,16 @@ std::vector<std::string> caveats(const FitResult& result, const Dataset& data) {
   const Settings& settings = result.model.settings();
   std::vector<std::string> all;
   if (!settings.data.future.empty()) {
-    all.push_back(fmt::format("The scores assume that {} will be known perfectly. Where forecasts of them stand in, errors will be larger.",
-                              fmt::join(settings.data.future, ", ")));
+    all.push_back(
+        fmt::format("The scores assume that {} will be known perfectly. Where forecasts of them stand in, "
+                    "errors will be larger.",
+                    fmt::join(settings.data.future, ", ")));
   }
   constexpr size_t kEnoughWindows = 30;
   const size_t apart = (result.windows.test.size() + data.horizon - 1) / data.horizon;
   if (apart > 0 && apart < kEnoughWindows) {
-    all.push_back(fmt::format("The test part is short (forecasts that do not overlap: {}), so its scores are rough.", apart));
+    all.push_back(fmt::format(
+        "The test part is short (forecasts that do not overlap: {}), so its scores are rough.", apart));
   }
   return all;
 }
@@ -77,9 +85,12 @@ std::vector<std::pair<std::string, std::string>> facts(const FitResult& result) 
   return {{"Model", settings.model.name},
           {"Inputs", describe_inputs(result.model.schema())},
           {"Steps of history read", std::to_string(settings.lookback)},
-          {"Steps forecast", settings.gap > 0 ? fmt::format("{}, after a gap of {}", settings.horizon, settings.gap) : std::to_string(settings.horizon)},
+          {"Steps forecast", settings.gap > 0
+                                 ? fmt::format("{}, after a gap of {}", settings.horizon, settings.gap)
+                                 : std::to_string(settings.horizon)},
           {"Trained parameters", std::to_string(result.model.parameters().trainable_count())},
-          {"Training", fmt::format("{} epochs in {:.1f} s on {}", result.training.epochs.size(), result.training.seconds, result.kernels)}};
+          {"Training", fmt::format("{} epochs in {:.1f} s on {}", result.training.epochs.size(),
+                                   result.training.seconds, result.kernels)}};
 }
 
 }  // namespace
@@ -107,7 +118,9 @@ Report describe_fit(const FitResult& result, const Tables& tables) {
   report.scores = {summary(result.test.model)};
   for (const Scoreboard::Entry& baseline : result.test.baselines) report.scores.push_back(summary(baseline));
   for (const auto& [level, share] : scores.coverage) report.coverage.push_back({level, 100 * share});
-  for_each_shown(data, [&](const Series& series, int target) { report.tests.push_back(test_trace(result, tables, series, target)); });
+  for_each_shown(data, [&](const Series& series, int target) {
+    report.tests.push_back(test_trace(result, tables, series, target));
+  });
   std::erase_if(report.tests, [](const Trace& trace) { return trace.times.empty(); });
   return report;
 }

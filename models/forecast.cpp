@@ -9,7 +9,8 @@
 namespace tidegate {
 namespace {
 
-std::vector<Forecast::Attention> attention_at(const Model& model, const Tables& tables, const std::vector<int32_t>& origins,
+std::vector<Forecast::Attention> attention_at(const Model& model, const Tables& tables,
+                                              const std::vector<int32_t>& origins,
                                               const kernels::BackendPtr& backend) {
   const Batches batches(tables, model, 1, origins.size());
   const ModelOutput output = model.one_pass(batches.window());
@@ -32,16 +33,22 @@ std::vector<Forecast::Attention> attention_at(const Model& model, const Tables& 
 
 Tables prepare_for(const Model& model, Table table, const std::vector<double>& split) {
   const Settings& settings = model.settings();
-  return Tables(prepare(std::move(table), model.schema(), {settings.horizon, settings.gap}, settings.lookback, split));
+  return Tables(
+      prepare(std::move(table), model.schema(), {settings.horizon, settings.gap}, settings.lookback, split));
 }
 
 Forecast predict(const Model& model, const Tables& tables, const kernels::BackendPtr& backend) {
   const Dataset& data = *tables.data;
   const std::vector<int32_t> origins = forecast_origins(data, model.settings().lookback);
   if (const std::string lack = lacking_future(model, data); !lack.empty()) throw InputError(lack);
-  Forecast forecast{!data.schema.series.empty(), model.calibration.levels, {}, attention_at(model, tables, origins, backend), data.notes};
+  Forecast forecast{!data.schema.series.empty(),
+                    model.calibration.levels,
+                    {},
+                    attention_at(model, tables, origins, backend),
+                    data.notes};
   forecast_windows(model, tables, origins, backend, [&](const WindowForecast& window) {
-    for (int target = 0; target < data.schema.target_count(); ++target) append(forecast.traces.emplace_back(), window, data, target);
+    for (int target = 0; target < data.schema.target_count(); ++target)
+      append(forecast.traces.emplace_back(), window, data, target);
   });
   return forecast;
 }
@@ -58,7 +65,9 @@ std::string lacking_future(const Model& model, const Dataset& data) {
   return model.schema().count(InputColumn::Kind::future) > 0 ? missing_future(data) : "";
 }
 
-std::string series_cell(bool has_series, const std::string& name) { return has_series ? csv_text(name) + ',' : ""; }
+std::string series_cell(bool has_series, const std::string& name) {
+  return has_series ? csv_text(name) + ',' : "";
+}
 
 std::string forecast_header(const std::vector<double>& levels) {
   std::string header = "forecast";
@@ -76,7 +85,8 @@ std::string Forecast::to_csv() const {
   std::string csv = series_cell(has_series) + "time,target," + forecast_header(levels);
   for (const Trace& trace : traces) {
     for (size_t i = 0; i < trace.times.size(); ++i) {
-      csv += fmt::format("{}{},{},{}", series_cell(has_series, trace.series), trace.times[i], csv_text(trace.target), forecast_cells(trace, i));
+      csv += fmt::format("{}{},{},{}", series_cell(has_series, trace.series), trace.times[i],
+                         csv_text(trace.target), forecast_cells(trace, i));
     }
   }
   return csv;
@@ -87,7 +97,8 @@ std::string Forecast::attention_csv() const {
   for (const auto& [series, times, weights] : attention) {
     for (size_t i = 0; i < weights.size(); ++i) {
       const std::string step = weights.size() == times.size() ? "all" : std::to_string(i / times.size() + 1);
-      csv += fmt::format("{}{},{},{:.6g}\n", series_cell(has_series, series), step, times[i % times.size()], weights[i]);
+      csv += fmt::format("{}{},{},{:.6g}\n", series_cell(has_series, series), step, times[i % times.size()],
+                         weights[i]);
     }
   }
   return csv;

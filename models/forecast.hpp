@@ -34,8 +34,10 @@ struct Forecast {
 
 /// Forecasts from the end of a table, or of a file, which is read as the model's training data was.
 /// Throws InputError if columns are missing, or rows that known-future columns need.
-Forecast predict(const Model& model, Table table, const kernels::BackendPtr& backend = kernels::cpu_backend());
-Forecast predict(const Model& model, const std::filesystem::path& file, const kernels::BackendPtr& backend = kernels::cpu_backend());
+Forecast predict(const Model& model, Table table,
+                 const kernels::BackendPtr& backend = kernels::cpu_backend());
+Forecast predict(const Model& model, const std::filesystem::path& file,
+                 const kernels::BackendPtr& backend = kernels::cpu_backend());
 Forecast predict(const Model& model, const Tables& tables, const kernels::BackendPtr& backend);
 
 /// Which known-future rows the model needs for a forecast and the data lacks; empty if none.

@@ -24,11 +24,13 @@ class Unscaler {
       if (data.observed[cell] < 0) negative_rows_[cell % targets_].push_back(cell / targets_);
     }
     window_.values = window_.unit_below = window_.unit_above = std::vector<double>(cells_);
-    for (const double level : model.calibration.levels) window_.bands.push_back({level, window_.values, window_.values});
+    for (const double level : model.calibration.levels)
+      window_.bands.push_back({level, window_.values, window_.values});
   }
 
   void read(const Program& program) {
-    for (const auto& [tensor, to] : {std::pair(output_.forecast, &values_), {output_.below, &below_}, {output_.above, &above_}}) {
+    for (const auto& [tensor, to] :
+         {std::pair(output_.forecast, &values_), {output_.below, &below_}, {output_.above, &above_}}) {
       if (!tensor) continue;
       to->resize(tensor.count());
       program.read(tensor, *to);
@@ -41,7 +43,8 @@ class Unscaler {
     window_.first_row = origin + data_.gap + 1;
     window_.actual = std::span(data_.observed).subspan(window_.first_row * targets_, cells_);
     for (int step = 0; !window_.bands.empty() && step < data_.horizon; ++step) {
-      season_parts_[step] = season_part(data_, window_.first_row + step, model_.settings().season, model_.calibration.targets[0].by_season.size());
+      season_parts_[step] = season_part(data_, window_.first_row + step, model_.settings().season,
+                                        model_.calibration.targets[0].by_season.size());
     }
     for (size_t target = 0; target < targets_; ++target) {
       const Limits limits = limits_at(origin, target);
@@ -70,8 +73,10 @@ class Unscaler {
       window_.unit_below[cell] = below_.empty() ? scale.deviation : below_[first + cell] * scale.scale;
       window_.unit_above[cell] = above_.empty() ? scale.deviation : above_[first + cell] * scale.scale;
       if (std::isfinite(value + window_.unit_below[cell] + window_.unit_above[cell])) continue;
-      throw InputError(fmt::format("{}: the values up to {} are too far from the training data's to forecast from. Check "
-                                   "their units, or mark them with --limits or --missing.", data_.source, data_.time_text(window_.origin)));
+      throw InputError(
+          fmt::format("{}: the values up to {} are too far from the training data's to forecast from. Check "
+                      "their units, or mark them with --limits or --missing.",
+                      data_.source, data_.time_text(window_.origin)));
     }
   }
 
@@ -123,7 +128,8 @@ void forecast_windows(const Model& model, const Tables& tables, std::span<const 
 
 void append(Trace& trace, const WindowForecast& window, const Dataset& data, int target) {
   const InputColumn& column = data.schema.columns[target];
-  const double per_unit = std::max(1.0, std::pow(10.0, 5 - std::floor(std::log10(window.series->targets[target].deviation))));
+  const double per_unit =
+      std::max(1.0, std::pow(10.0, 5 - std::floor(std::log10(window.series->targets[target].deviation))));
   // Adding zero turns a negative zero into a plain one.
   const auto tidy = [&](double value) {
     return std::clamp(std::round(value * per_unit) / per_unit, column.limits.low, column.limits.high) + 0.0;

@@ -38,13 +38,16 @@ Tensor roll_forward(const Tensor& history, const Tensor& forecast, const Tensor&
   return slice(concatenate({history, concatenate(newest, 2)}, 1), 1, 1, steps);
 }
 
-Index outputs_per_label(const std::string& loss) { return loss == "quantile" ? 3 : loss == "gaussian" ? 2 : 1; }
+Index outputs_per_label(const std::string& loss) {
+  return loss == "quantile" ? 3 : loss == "gaussian" ? 2 : 1;
+}
 
 /// Parts the forecast from the widths, which the network gives as logarithms so that they stay positive.
 ModelOutput split_widths(NetworkOutput raw, Index targets) {
   ModelOutput output{std::move(raw)};
   if (output.forecast.size(2) == targets) return output;
-  const Tensor all = reshape(output.forecast, {output.forecast.size(0), output.forecast.size(1), targets, -1});
+  const Tensor all =
+      reshape(output.forecast, {output.forecast.size(0), output.forecast.size(1), targets, -1});
   output.forecast = select(all, 3, 0);
   output.below = 0.5 * exp(select(all, 3, 1));
   output.above = 0.5 * exp(select(all, 3, -1));
@@ -74,7 +77,8 @@ Model::Model(Settings settings, Schema schema)
                      columns.targets,
                      columns.all - columns.categories,
                      {},
-                     columns.known, outputs_per_label(settings_.train.loss)};
+                     columns.known,
+                     outputs_per_label(settings_.train.loss)};
     for (Index i = 0; i < columns.categories; ++i)
       size.slots.push_back(schema_.columns[columns.first_category + i].slots());
     network_ = make_network(parameters_, model, size);
@@ -84,8 +88,9 @@ Model::Model(Settings settings, Schema schema)
 }
 
 Index Model::steps_read() const {
-  return settings_.model.name == "seasonal_naive" ? std::min(settings_.lookback, settings_.gap + settings_.horizon)
-                                                  : settings_.lookback;
+  return settings_.model.name == "seasonal_naive"
+             ? std::min(settings_.lookback, settings_.gap + settings_.horizon)
+             : settings_.lookback;
 }
 
 Steps Model::steps_ahead() const {
@@ -106,14 +111,16 @@ ModelOutput Model::run_network(const Network& network, const Window& window) con
     if (columns.known > 0) numbers.push_back(slice(history, 2, columns.first_known, columns.known));
     input.numbers = concatenate(numbers, 2);
   }
-  for (Index i = 0; i < columns.categories; ++i) input.categories.push_back(select(history, 2, columns.first_category + i));
+  for (Index i = 0; i < columns.categories; ++i)
+    input.categories.push_back(select(history, 2, columns.first_category + i));
 
   ModelOutput output = split_widths(network.forward(input), columns.targets);
   for (Tensor* part : {&output.forecast, &output.below, &output.above}) {
     if (spread && *part) *part = *part * spread;
   }
   // Ridge's forecast has the level in it already.
-  if (const Tensor base = ridge_ ? (*ridge_)(history, input.future) : level) output.forecast = output.forecast + base;
+  if (const Tensor base = ridge_ ? (*ridge_)(history, input.future) : level)
+    output.forecast = output.forecast + base;
   return output;
 }
 
@@ -128,13 +135,16 @@ ModelOutput Model::one_pass(const Window& window) const {
 ModelOutput Model::forecast(const Window& window) const {
   std::vector<ModelOutput> passes{one_pass(window)};
   Window rolled = window;
-  for (Index step = steps_ahead().first + steps_ahead().count; step <= settings_.gap + settings_.horizon; ++step) {
-    rolled.history = roll_forward(rolled.history, passes.back().forecast, window.future_at({step - 1, 1}), Columns(schema_));
+  for (Index step = steps_ahead().first + steps_ahead().count; step <= settings_.gap + settings_.horizon;
+       ++step) {
+    rolled.history = roll_forward(rolled.history, passes.back().forecast, window.future_at({step - 1, 1}),
+                                  Columns(schema_));
     rolled.future = window.future_at({step, 1});
     passes.push_back(one_pass(rolled));
   }
   ModelOutput output = passes[0];
-  for (Tensor ModelOutput::* part : std::initializer_list<Tensor ModelOutput::*>{&ModelOutput::forecast, &ModelOutput::below, &ModelOutput::above}) {
+  for (Tensor ModelOutput::* part : std::initializer_list<Tensor ModelOutput::*>{
+           &ModelOutput::forecast, &ModelOutput::below, &ModelOutput::above}) {
     if (!(output.*part)) continue;
     std::vector<Tensor> steps(passes.size());
     std::ranges::transform(passes, steps.begin(), part);

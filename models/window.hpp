@@ -32,7 +32,9 @@ struct Window {
   Tensor future;         ///< [batch, steps after the origin, columns known ahead]; empty when there are none
   Tensor last_observed;  ///< [batch, 1, targets]: unlike the history's last step, never a filled value
 
-  Tensor future_at(Steps steps) const { return future ? slice(future, 1, steps.first - 1, steps.count) : future; }
+  Tensor future_at(Steps steps) const {
+    return future ? slice(future, 1, steps.first - 1, steps.count) : future;
+  }
 };
 
 }  // namespace tidegate

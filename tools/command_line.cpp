@@ -24,6 +24,11 @@ void add_setting_flags(CLI::App& app, std::vector<Assignment>& to, bool (*wanted
   Settings defaults;
   for (const Setting& setting : declare(defaults)) {
     if (setting.flag.empty() || !wanted(setting)) continue;
+    if (std::holds_alternative<bool*>(setting.member)) {
+      app.add_flag_callback(
+          "--" + setting.flag, [&to, key = setting.key] { to.push_back({key, {"true"}}); }, setting.help);
+      continue;
+    }
     const auto take = [&to, key = setting.key, is_list = setting.is_list()](const Texts& values) {
       to.push_back({key, is_list ? values : Texts{values.back()}});
     };
@@ -72,17 +77,40 @@ void add_fit(CLI::App& app, FitCommand& command) {
   fit.callback([&] { run(command); });
 }
 
+/// The arguments of a command that applies a saved model to a file.
+void add_model_and_data(CLI::App& app, std::string& model, std::string& data,
+                        std::vector<Assignment>& assignments) {
+  app.add_option("MODEL", model, "A model file, or the run folder that holds it")->required();
+  app.add_option("DATA", data, "A CSV or XLSX file, or - for standard input")->required();
+  add_setting_flags(app, assignments, [](const Setting& setting) {
+    return is_about_reading(setting) || setting.key.starts_with("compute.");
+  });
+}
+
+void add_backtest(CLI::App& app, BacktestCommand& command) {
+  CLI::App& backtest =
+      *app.add_subcommand("backtest", "Score forecasts from past origins that the model has not seen");
+  add_model_and_data(backtest, command.model, command.data, command.assignments);
+  const CLI::Range steps(1, 1'000'000'000);
+  backtest
+      .add_option("--from", command.from, "The first time to forecast; by default the start of the test part")
+      ->option_text("TIME");
+  backtest.add_option("--stride", command.stride, "Steps between origins")->check(steps)->option_text("N");
+  backtest.add_option("--refit-every", command.refit_every, "Fit afresh on all earlier rows every N steps")
+      ->check(steps)
+      ->option_text("N");
+  backtest.add_option("--out", command.out, "Also write every forecast as CSV")->option_text("FILE");
+  backtest.add_flag("--quiet", command.quiet, "Show no progress");
+  backtest.callback([&] { run(command); });
+}
+
 void add_predict(CLI::App& app, PredictCommand& command) {
   CLI::App& predict = *app.add_subcommand("predict", "Forecast from the end of a file");
-  predict.add_option("MODEL", command.model, "A model file, or the run folder that holds it")->required();
-  predict.add_option("DATA", command.data, "A CSV or XLSX file, or - for standard input")->required();
+  add_model_and_data(predict, command.model, command.data, command.assignments);
   predict.add_option("--out", command.out, "Where to write the CSV; by default standard output")
       ->option_text("FILE");
   predict.add_option("--attention", command.attention, "Also write the attention weights as CSV")
       ->option_text("FILE");
-  add_setting_flags(predict, command.assignments, [](const Setting& setting) {
-    return is_about_reading(setting) || setting.flag == "device" || setting.flag == "threads";
-  });
   predict.callback([&] { run(command); });
 }
 
@@ -113,6 +141,7 @@ int run_command_line(std::vector<std::string> arguments) {
   InspectCommand inspect;
   FitCommand fit;
   PredictCommand predict;
+  BacktestCommand backtest;
   CompareCommand compare;
   try {
     app.set_version_flag("--version", TIDEGATE_VERSION);
@@ -120,6 +149,7 @@ int run_command_line(std::vector<std::string> arguments) {
     add_inspect(app, inspect);
     add_fit(app, fit);
     add_predict(app, predict);
+    add_backtest(app, backtest);
     add_compare(app, compare);
     app.add_subcommand("settings", "List every setting with its default")->callback(list_settings);
     std::ranges::reverse(arguments);

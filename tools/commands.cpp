@@ -69,7 +69,8 @@ void run(const FitCommand& command) {
   // Another run may have taken the default folder in the meantime.
   const fs::path written = command.out.empty() ? new_run_folder(command.task.data) : folder;
   write_run(written, result);
-  fmt::print("{}\nSaved the run in {}. Its report is {}\n", score_table(result.test, result.parts[2], result.model.schema()), written.string(),
+  fmt::print("{}\nSaved the run in {}. Its report is {}\n",
+             score_table(result.test, result.parts[2], result.model.schema()), written.string(),
              (written / kReportFile).string());
 }
 
@@ -114,7 +115,8 @@ void run(const BacktestCommand& command) {
   const Settings settings = settings_for(model, command.assignments);
   Progress progress(command.quiet);
   const Backtest result = backtest(model, read_table(command.data, settings.read),
-                                   {command.from, command.stride, command.refit_every, !command.out.empty()}, settings, progress.observer());
+                                   {command.from, command.stride, command.refit_every, !command.out.empty()},
+                                   settings, progress.observer());
   progress.print_notes(result.notes);
   if (!command.out.empty()) write_file(command.out, result.csv);
   fmt::print("{}", score_table(result.scores, result.span, model.schema()));

@@ -74,7 +74,8 @@ void Progress::print_epoch(const TrainingLog& log) {
   const Epoch& epoch = log.epochs.back();
   // Training on all rows has nothing to validate on.
   const bool validated = !std::isnan(epoch.validation_loss);
-  fmt::print(stderr, "{}epoch {:>3}  loss {:<9.5g} {:<20} {:6.1f} s{}\n", draws_bar_ ? kClearLine : "", log.epochs.size(), epoch.train_loss,
+  fmt::print(stderr, "{}epoch {:>3}  loss {:<9.5g} {:<20} {:6.1f} s{}\n", draws_bar_ ? kClearLine : "",
+             log.epochs.size(), epoch.train_loss,
              validated ? fmt::format("validation {:.5g}", epoch.validation_loss) : "", log.seconds,
              validated && log.best_epoch == std::ssize(log.epochs) ? "  best" : "");
 }

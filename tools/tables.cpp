@@ -49,19 +49,28 @@ Row score_row(std::string name, const Errors& errors, bool scaled) {
 std::string score_table(const Scoreboard& board, const Report::Part& part, const Schema& schema) {
   const Scores& scores = board.model.scores;
   if (scores.labels == 0) return board.verdict() + '\n';
-  const auto header = [](const std::string& scale) { return Row{"", scale + "MAE", scale + "RMSE", "MAPE %", "sMAPE %", "MASE", "R2"}; };
+  const auto header = [](const std::string& scale) {
+    return Row{"", scale + "MAE", scale + "RMSE", "MAPE %", "sMAPE %", "MASE", "R2"};
+  };
   const bool scaled = scores.is_scaled();
   std::vector<Row> rows{header(scaled ? "scaled " : ""), score_row(board.model.name, scores, scaled)};
-  for (const Scoreboard::Entry& baseline : board.baselines) rows.push_back(score_row(baseline.name, baseline.scores, scaled));
-  std::string text = fmt::format("\nScores over {} {} windows, {} to {}\n{}", part.windows, part.name, part.start, part.end, aligned(rows));
-  if (scores.zero_labels > 0) text += fmt::format("MAPE leaves out {} of {} values, which are zero.\n", scores.zero_labels, scores.labels);
+  for (const Scoreboard::Entry& baseline : board.baselines)
+    rows.push_back(score_row(baseline.name, baseline.scores, scaled));
+  std::string text = fmt::format("\nScores over {} {} windows, {} to {}\n{}", part.windows, part.name,
+                                 part.start, part.end, aligned(rows));
+  if (scores.zero_labels > 0)
+    text +=
+        fmt::format("MAPE leaves out {} of {} values, which are zero.\n", scores.zero_labels, scores.labels);
   if (!std::isnan(scores.mae_of_limit)) {
-    text += fmt::format("MAE is {:.2f}% of the upper limit, and RMSE {:.2f}%.\n", 100 * scores.mae_of_limit, 100 * scores.rmse_of_limit);
+    text += fmt::format("MAE is {:.2f}% of the upper limit, and RMSE {:.2f}%.\n", 100 * scores.mae_of_limit,
+                        100 * scores.rmse_of_limit);
   }
-  for (const auto& [level, share] : scores.coverage) text += fmt::format("The {}% interval held {:.1f}% of the values.\n", level, 100 * share);
+  for (const auto& [level, share] : scores.coverage)
+    text += fmt::format("The {}% interval held {:.1f}% of the values.\n", level, 100 * share);
   if (scores.per_target.size() > 1) {
     rows = {header("")};
-    for (size_t i = 0; i < scores.per_target.size(); ++i) rows.push_back(score_row(schema.columns[i].name, scores.per_target[i], false));
+    for (size_t i = 0; i < scores.per_target.size(); ++i)
+      rows.push_back(score_row(schema.columns[i].name, scores.per_target[i], false));
     text += '\n' + aligned(rows);
   }
   return text + '\n' + board.verdict() + '\n';

@@ -30,7 +30,8 @@ using Residuals = std::vector<Residual>;
 
 double quantile(std::vector<float>& sizes, double share) {
   if (sizes.empty()) return 0;
-  const auto rank = sizes.begin() + std::clamp<Index>(std::ceil(share * std::ssize(sizes)), 1, std::ssize(sizes)) - 1;
+  const auto rank =
+      sizes.begin() + std::clamp<Index>(std::ceil(share * std::ssize(sizes)), 1, std::ssize(sizes)) - 1;
   std::ranges::nth_element(sizes, rank);
   return *rank;
 }
@@ -64,7 +65,8 @@ std::vector<double> take_factors(Residuals& residuals, int32_t Residual::* key, 
   std::vector<double> factors;
   for (Group& group : grouped(residuals, key, count)) {
     const double rows = group.rows;
-    factors.push_back(overall > 0 ? (rows * group.typical() / overall + kPriorRows) / (rows + kPriorRows) : 1);
+    factors.push_back(overall > 0 ? (rows * group.typical() / overall + kPriorRows) / (rows + kPriorRows)
+                                  : 1);
   }
   for (Residual& residual : residuals) residual.size /= static_cast<float>(factors[residual.*key]);
   return factors;
@@ -79,7 +81,8 @@ std::vector<bool> quiet_parts(const Residuals& residuals, size_t parts) {
   return quiet;
 }
 
-Calibration::Target calibrate_target(Residuals residuals, const Dataset& data, const std::vector<double>& levels, int parts) {
+Calibration::Target calibrate_target(Residuals residuals, const Dataset& data,
+                                     const std::vector<double>& levels, int parts) {
   std::ranges::sort(residuals, {}, &Residual::row);
   const std::vector<bool> quiet = quiet_parts(residuals, parts);
   const std::vector<double> step_factors = take_factors(residuals, &Residual::step, data.horizon);
@@ -109,7 +112,8 @@ Calibration calibrate(const Model& model, const Tables& tables, const std::vecto
   const int targets = data.schema.target_count(), season = model.settings().season;
   const int parts = std::min(season, kMostSeasonParts);
   std::vector<Residuals> residuals(targets);
-  const std::vector<int32_t> sample = sample_origins(origins, kMostResiduals / (size_t{1} * data.horizon * targets) + kEnoughForAStep);
+  const std::vector<int32_t> sample =
+      sample_origins(origins, kMostResiduals / (size_t{1} * data.horizon * targets) + kEnoughForAStep);
   forecast_windows(model, tables, sample, backend, [&](const WindowForecast& window) {
     for (int step = 0; step < data.horizon; ++step) {
       const int row = window.first_row + step;
@@ -118,7 +122,8 @@ Calibration calibrate(const Model& model, const Tables& tables, const std::vecto
         const double error = window.actual[cell] - window.values[cell];
         const double size = error < 0 ? -error / window.unit_below[cell] : error / window.unit_above[cell];
         if (!std::isfinite(static_cast<float>(size))) continue;
-        residuals[target].push_back({static_cast<float>(size), row, step, part, static_cast<int32_t>(window.series - data.series.data())});
+        residuals[target].push_back({static_cast<float>(size), row, step, part,
+                                     static_cast<int32_t>(window.series - data.series.data())});
       }
     }
   });

@@ -4,26 +4,12 @@
 #include <utility>
 #include <vector>
 
+#include <tidegate/models/trace.hpp>
+
 namespace tidegate {
 
 /// What report.html shows, as plain values. A number that is unknown or undefined is NaN.
 struct Report {
-  /// An interval around a Trace's forecast.
-  struct Band {
-    double level;  ///< in percent
-    std::vector<double> low, high;
-  };
-
-  /// One target of one series at consecutive times, in its own units.
-  struct Trace {
-    std::string series, target;
-    /// ISO 8601, or step numbers.
-    std::vector<std::string> times;
-    std::vector<double> actual, forecast;
-    /// Narrowest first.
-    std::vector<Band> bands;
-  };
-
   struct Scores {
     std::string name;
     double mae, rmse, smape, mase;

@@ -27,16 +27,18 @@ struct Candidate {
 /// One target's regression, with its sums over windows computed by the engine.
 class Regression {
  public:
-  Regression(const Model& model, const Ridge& ridge, Index target, const Tables& tables, const std::vector<int32_t>& origins,
-             kernels::BackendPtr backend)
+  Regression(const Model& model, const Ridge& ridge, Index target, const Tables& tables,
+             const std::vector<int32_t>& origins, kernels::BackendPtr backend)
       : backend_(std::move(backend)),
         train_(sample_origins(origins, kMostTrainingWindows)),
         batches_(tables, model, kBlock, kMostTrainingWindows),
         layout_(ridge.layout()),
         horizon_(model.steps_ahead().count),
-        features_(ridge.features(batches_.window().history, batches_.window().future_at(model.steps_ahead()), target)),
+        features_(ridge.features(batches_.window().history, batches_.window().future_at(model.steps_ahead()),
+                                 target)),
         observed_(select(batches_.weights(model.steps_ahead()), 2, target)),
-        changes_(select(batches_.labels(model.steps_ahead()), 2, target) - last_value(batches_.window().history, target)) {
+        changes_(select(batches_.labels(model.steps_ahead()), 2, target) -
+                 last_value(batches_.window().history, target)) {
     // 1 for a window with any label, which leaves out the padding.
     const Tensor labelled = reshape(sum(observed_, 1), {-1, 1}), counts = labelled - relu(labelled + -1.0);
     const Matrix sums = features_times(concatenate({counts * features_, observed_ * changes_, observed_}, 1));
@@ -67,14 +69,16 @@ class Regression {
     const auto cholesky = factor(c);
     c.coefficients = cholesky.solve(moments_.middleRows(c.first, c.count));
     for (int round = 1; round <= kMostRounds && std::pow(missing_share_, round) > 1e-3; ++round) {
-      const Matrix slope = features_times(observed_ * (changes_ - forecasts({c}))).middleRows(c.first, c.count);
+      const Matrix slope =
+          features_times(observed_ * (changes_ - forecasts({c}))).middleRows(c.first, c.count);
       c.coefficients += cholesky.solve(slope - c.penalty * c.coefficients);
     }
   }
 
  private:
   Eigen::LLT<Matrix> factor(const Candidate& c) const {
-    return Eigen::LLT<Matrix>(gram_.block(c.first, c.first, c.count, c.count) + c.penalty * Matrix::Identity(c.count, c.count));
+    return Eigen::LLT<Matrix>(gram_.block(c.first, c.first, c.count, c.count) +
+                              c.penalty * Matrix::Identity(c.count, c.count));
   }
 
   /// Grouped by the features that they read.
@@ -102,7 +106,8 @@ class Regression {
                   constant({stacked.rows(), stacked.cols()}, as_values(stacked)));
   }
 
-  std::vector<double> absolute_errors(const std::vector<Candidate>& group, const std::vector<int32_t>& origins) const {
+  std::vector<double> absolute_errors(const std::vector<Candidate>& group,
+                                      const std::vector<int32_t>& origins) const {
     const Shape one{batches_.batch_size(), 1, horizon_},
         each{batches_.batch_size(), std::ssize(group), horizon_};
     const Tensor errors =
@@ -150,7 +155,8 @@ int fit_ridge(const Model& model, const Tables& tables, const Windows& windows,
   for (Index target = 0; target < model.schema().target_count(); ++target) {
     const Regression regression(model, *ridge, target, tables, windows.train, backend);
     Candidate best = regression.choose(windows.validation);
-    final_origins.empty() ? regression.solve(best) : Regression(model, *ridge, target, tables, final_origins, backend).solve(best);
+    final_origins.empty() ? regression.solve(best)
+                          : Regression(model, *ridge, target, tables, final_origins, backend).solve(best);
     FloatRows weight = FloatRows::Zero(model.steps_ahead().count, ridge->layout().all);
     weight.middleCols(best.first, best.count) = best.coefficients.transpose().cast<float>();
     ridge->weight(target).assign(as_values(weight));

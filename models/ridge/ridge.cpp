@@ -45,8 +45,8 @@ struct Bumps {
 
 Bumps calendar_bumps(const Schema& schema, const Columns& columns) {
   const auto cycle = [&](const char* sine, Index count, double fall) {
-    const auto found = std::ranges::find(schema.columns.end() - columns.calendar,
-                                         schema.columns.end(), sine, &InputColumn::name);
+    const auto found = std::ranges::find(schema.columns.end() - columns.calendar, schema.columns.end(), sine,
+                                         &InputColumn::name);
     return Bumps::Cycle{found - schema.columns.begin() - columns.first_known, count, fall};
   };
   const auto day = cycle("day_sin", 24, 1), week = cycle("week_sin", 7, 4), year = cycle("year_sin", 12, 1);
@@ -126,7 +126,8 @@ Tensor Ridge::features(const Tensor& history, const Tensor& future, Index target
 Tensor Ridge::operator()(const Tensor& history, const Tensor& future) const {
   std::vector<Tensor> forecasts;
   for (Index target = 0; target < columns_.targets; ++target) {
-    const Tensor forecast = linear(features(history, future, target), weights_[target]) + last_value(history, target);
+    const Tensor forecast =
+        linear(features(history, future, target), weights_[target]) + last_value(history, target);
     forecasts.push_back(reshape(forecast, {history.size(0), -1, 1}));
   }
   return concatenate(forecasts, 2);

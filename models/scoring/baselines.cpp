@@ -24,7 +24,8 @@ std::vector<int> usable_seasons(const Settings& settings, const Dataset& data) {
   std::vector<int> seasons = data.seasons();
   if (settings.season != kAuto && std::ranges::count(seasons, settings.season) == 0)
     seasons.push_back(settings.season);
-  std::erase_if(seasons, [&](int season) { return season + data.gap + data.horizon > data.longest_lookback; });
+  std::erase_if(seasons,
+                [&](int season) { return season + data.gap + data.horizon > data.longest_lookback; });
   return seasons;
 }
 
@@ -50,9 +51,7 @@ int longest_ridge_lookback(const Settings& settings, const Dataset& data) {
   lookback = std::min({lookback, kAffordable, affordable_lookback(data)});
   // Long outages can leave no long window that is mostly observed.
   const size_t available = training_origins(data, Part::train, 1).size();
-  while (lookback > 1 &&
-         2 * training_origins(data, Part::train, lookback).size() < available)
-    lookback /= 2;
+  while (lookback > 1 && 2 * training_origins(data, Part::train, lookback).size() < available) lookback /= 2;
   return lookback;
 }
 
@@ -60,8 +59,8 @@ Model fit_ridge_baseline(const Settings& settings, const Tables& tables, const k
   const Dataset& data = *tables.data;
   const int longest = settings.lookback != kAuto ? settings.lookback : longest_ridge_lookback(settings, data);
   Model wide = with_lookback(settings, longest, data);
-  const int used = std::max<int>(
-      fit_ridge(wide, tables, make_windows(data, longest), backend), Ridge::kRecentSteps);
+  const int used =
+      std::max<int>(fit_ridge(wide, tables, make_windows(data, longest), backend), Ridge::kRecentSteps);
   if (used >= longest || settings.lookback != kAuto) return wide;
 
   // The oldest lags have zero weights; without them a forecast needs less history.
@@ -83,8 +82,11 @@ Model fit_baseline(Settings settings, const Tables& tables, const kernels::Backe
 }
 
 Baselines::Baselines(const Settings& settings, const Tables& tables, const kernels::BackendPtr& backend) {
-  Settings plain{
-      .read = settings.read, .data = settings.data, .horizon = settings.horizon, .gap = settings.gap, .season = settings.season};
+  Settings plain{.read = settings.read,
+                 .data = settings.data,
+                 .horizon = settings.horizon,
+                 .gap = settings.gap,
+                 .season = settings.season};
   plain.data.calendar = true;
   for (const char* name : {"naive", "seasonal_naive", "ridge"}) {
     const Stopwatch stopwatch;
@@ -95,11 +97,12 @@ Baselines::Baselines(const Settings& settings, const Tables& tables, const kerne
   }
 }
 
-Scoreboard score_beside(const Model& model, const Baselines& baselines, const Tables& tables, std::span<const int32_t> origins,
-                        const kernels::BackendPtr& backend) {
+Scoreboard score_beside(const Model& model, const Baselines& baselines, const Tables& tables,
+                        std::span<const int32_t> origins, const kernels::BackendPtr& backend) {
   const auto entry = [&](const Model& scored) {
     const Settings& settings = scored.settings();
-    return Scoreboard::Entry{settings.model.name, settings.lookback, score(scored, tables, origins, baselines.season, backend)};
+    return Scoreboard::Entry{settings.model.name, settings.lookback,
+                             score(scored, tables, origins, baselines.season, backend)};
   };
   Scoreboard board{entry(model)};
   for (const Baselines::Entry& baseline : baselines.entries) board.baselines.push_back(entry(baseline.model));
@@ -107,7 +110,8 @@ Scoreboard score_beside(const Model& model, const Baselines& baselines, const Ta
 }
 
 const Scoreboard::Entry& Scoreboard::best_baseline() const {
-  return *std::ranges::min_element(baselines, {}, [](const Entry& entry) { return entry.scores.judged_mae(); });
+  return *std::ranges::min_element(baselines, {},
+                                   [](const Entry& entry) { return entry.scores.judged_mae(); });
 }
 
 bool Scoreboard::beats_baselines() const {
@@ -118,8 +122,12 @@ std::string Scoreboard::verdict() const {
   if (model.scores.labels == 0) return "There is nothing to test on, so there are no scores.";
   const Entry& best = best_baseline();
   const double change = model.scores.judged_mae() / best.scores.judged_mae() - 1;
-  if (beats_baselines()) return fmt::format("{} beats the best baseline, {}: its MAE is {:.1f}% lower.", model.name, best.name, -100 * change);
-  const std::string how = std::isinf(change) ? "higher" : change > kSmallestGain ? fmt::format("{:.1f}% higher", 100 * change) : "the same";
+  if (beats_baselines())
+    return fmt::format("{} beats the best baseline, {}: its MAE is {:.1f}% lower.", model.name, best.name,
+                       -100 * change);
+  const std::string how = std::isinf(change)       ? "higher"
+                          : change > kSmallestGain ? fmt::format("{:.1f}% higher", 100 * change)
+                                                   : "the same";
   return fmt::format("{} does not beat the best baseline, {}: its MAE is {}.", model.name, best.name, how);
 }
 

@@ -4,8 +4,8 @@
 
 namespace tidegate {
 
-/// Fits "naive", "seasonal_naive" or "ridge", as the settings name. Where the lookback is auto, it is chosen on
-/// the validation part: for seasonal naive it is the season.
+/// Fits "naive", "seasonal_naive" or "ridge", as the settings name. Where the lookback is auto, it is chosen
+/// on the validation part: for seasonal naive it is the season.
 Model fit_baseline(Settings settings, const Tables& tables, const kernels::BackendPtr& backend);
 
 /// The three baselines at full strength, whatever the model beside them.

@@ -9,7 +9,8 @@ double seasonal_error(const Dataset& data, RowRange rows, size_t target, int sea
   const size_t targets = data.schema.target_count();
   double total = 0, count = 0;
   for (int row = rows.begin + season; row < rows.end; ++row) {
-    const double change = data.observed[row * targets + target] - data.observed[(row - season) * targets + target];
+    const double change =
+        data.observed[row * targets + target] - data.observed[(row - season) * targets + target];
     if (std::isnan(change)) continue;
     total += std::abs(change);
     ++count;
@@ -20,15 +21,17 @@ double seasonal_error(const Dataset& data, RowRange rows, size_t target, int sea
 }  // namespace
 
 Scorer::Sums& Scorer::Sums::operator+=(const Sums& other) {
-  for (const auto sum : {&Sums::count, &Sums::zeros, &Sums::absolute, &Sums::squared, &Sums::relative, &Sums::symmetric, &Sums::scaled,
-                         &Sums::scaled_squared, &Sums::seasonal, &Sums::seasonal_count, &Sums::centred, &Sums::centred_squared}) {
+  for (const auto sum : {&Sums::count, &Sums::zeros, &Sums::absolute, &Sums::squared, &Sums::relative,
+                         &Sums::symmetric, &Sums::scaled, &Sums::scaled_squared, &Sums::seasonal,
+                         &Sums::seasonal_count, &Sums::centred, &Sums::centred_squared}) {
     this->*sum += other.*sum;
   }
   return *this;
 }
 
 Scorer::Scorer(const Dataset& training, int season)
-    : targets_(training.schema.columns.begin(), training.schema.columns.begin() + training.schema.target_count()),
+    : targets_(training.schema.columns.begin(),
+               training.schema.columns.begin() + training.schema.target_count()),
       steps_(training.horizon * targets_.size()) {
   for (const Series& series : training.series) {
     for (size_t target = 0; target < targets_.size(); ++target) {
@@ -68,7 +71,8 @@ void Scorer::add(const WindowForecast& window) {
   }
   for (const Band& band : window.bands) {
     double& covered = covered_[band.level];
-    for (size_t cell = 0; cell < steps_.size(); ++cell) covered += window.actual[cell] >= band.low[cell] && window.actual[cell] <= band.high[cell];
+    for (size_t cell = 0; cell < steps_.size(); ++cell)
+      covered += window.actual[cell] >= band.low[cell] && window.actual[cell] <= band.high[cell];
   }
 }
 
@@ -78,7 +82,8 @@ Errors Scorer::pool(std::span<const Sums> targets, size_t first_target) const {
   for (const Sums& sums : targets) {
     all += sums;
     if (sums.count > 0) variation += sums.centred_squared - sums.centred * sums.centred / sums.count;
-    const double high = targets_[first_target++].limits.high, limit = std::isfinite(high) && high > 0 ? high : NAN;
+    const double high = targets_[first_target++].limits.high,
+                 limit = std::isfinite(high) && high > 0 ? high : NAN;
     of_limit += sums.absolute / limit;
     of_limit_squared += sums.squared / (limit * limit);
   }
@@ -101,19 +106,23 @@ Scores Scorer::scores() const {
   std::vector<Sums> totals(targets);
   for (size_t cell = 0; cell < steps_.size(); ++cell) totals[cell % targets] += steps_[cell];
   Scores scores{pool(totals)};
-  for (size_t cell = 0; cell < steps_.size(); cell += targets) scores.per_step.push_back(pool({&steps_[cell], targets}));
-  for (size_t target = 0; target < targets; ++target) scores.per_target.push_back(pool({&totals[target], 1}, target));
+  for (size_t cell = 0; cell < steps_.size(); cell += targets)
+    scores.per_step.push_back(pool({&steps_[cell], targets}));
+  for (size_t target = 0; target < targets; ++target)
+    scores.per_target.push_back(pool({&totals[target], 1}, target));
   for (const auto& [name, series] : series_) {
     if (!name.empty() && !series.sums.empty()) scores.per_series[name] = pool(series.sums);
   }
-  for (const auto& [level, covered] : covered_) scores.coverage[level] = covered / static_cast<double>(scores.labels);
+  for (const auto& [level, covered] : covered_)
+    scores.coverage[level] = covered / static_cast<double>(scores.labels);
   return scores;
 }
 
 Scores score(const Model& model, const Tables& tables, std::span<const int32_t> origins, int season,
              const kernels::BackendPtr& backend) {
   Scorer scorer(*tables.data, season);
-  forecast_windows(model, tables, origins, backend, [&](const WindowForecast& window) { scorer.add(window); });
+  forecast_windows(model, tables, origins, backend,
+                   [&](const WindowForecast& window) { scorer.add(window); });
   return scorer.scores();
 }
 

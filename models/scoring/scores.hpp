@@ -35,8 +35,8 @@ struct Scores : Errors {
 /// Pools the errors of forecasts as they come.
 class Scorer {
  public:
-  /// Deviations come from `training`, and so does the error that MASE is relative to: that of repeating the value
-  /// of `season` steps before, in the training part.
+  /// Deviations come from `training`, and so does the error that MASE is relative to: that of repeating the
+  /// value of `season` steps before, in the training part.
   Scorer(const Dataset& training, int season);
 
   void add(const WindowForecast& window);

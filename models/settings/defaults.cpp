@@ -43,7 +43,9 @@ int default_epochs(const TrainSettings& train, int rows) {
 
 }  // namespace
 
-int affordable_lookback(const Dataset& data) { return std::max(1, (data.longest_lookback - data.gap - data.horizon) / 3); }
+int affordable_lookback(const Dataset& data) {
+  return std::max(1, (data.longest_lookback - data.gap - data.horizon) / 3);
+}
 
 Settings resolve_settings(Settings settings, const Dataset& data) {
   const int rows = data.training_rows;

@@ -92,8 +92,8 @@ bool Setting::is_list() const {
 }
 
 bool Setting::shapes_the_task() const {
-  return key == "preset" || key == "forecast.horizon" || key == "forecast.gap" || key == "train.refit" || key == "train.init" ||
-         (key.starts_with("data.") && key != "data.calendar" && key != "data.season");
+  return key == "preset" || key == "forecast.horizon" || key == "forecast.gap" || key == "train.refit" ||
+         key == "train.init" || (key.starts_with("data.") && key != "data.calendar" && key != "data.season");
 }
 
 Texts Setting::read() const {

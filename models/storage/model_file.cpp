@@ -40,8 +40,8 @@ Calibration parse_calibration(const std::string& text, const Model& model) {
   }
   bool fits = calibration.levels.empty() || std::ssize(calibration.targets) == model.schema().target_count();
   for (const Calibration::Target& target : calibration.targets) {
-    fits &= target.by_step.size() == calibration.levels.size() * model.settings().horizon && !target.by_season.empty() &&
-            target.by_season.size() == calibration.targets[0].by_season.size();
+    fits &= target.by_step.size() == calibration.levels.size() * model.settings().horizon &&
+            !target.by_season.empty() && target.by_season.size() == calibration.targets[0].by_season.size();
   }
   if (!fits) throw InputError("its calibration is of another model");
   return calibration;
@@ -72,7 +72,7 @@ std::string Model::serialize() const {
                    {"settings", to_yaml(settings_)},
                    {"schema", schema_.to_json()},
                    {"calibration", nlohmann::json(calibration).dump()},
-{"trained_until", trained_until}}};
+                   {"trained_until", trained_until}}};
   for (const auto& [name, tensor] : parameters_.entries()) file.tensors[name] = tensor;
   return with_checksum(file.serialize());
 }

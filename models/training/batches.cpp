@@ -57,14 +57,16 @@ Batches::Batches(const Tables& tables, const Model& model, Index batch_size, siz
   window_.history = tail_steps > 0 ? gather_windows(tables.inputs, origins_, history, tails_, tail_steps)
                                    : gather_windows(tables.inputs, origins_, history);
   if (columns.known > 0) {
-    window_.future = gather_windows(tables.inputs, origins_,
-                                    {1, model.settings().gap + model.settings().horizon, columns.first_known, columns.known});
+    window_.future = gather_windows(
+        tables.inputs, origins_,
+        {1, model.settings().gap + model.settings().horizon, columns.first_known, columns.known});
   }
   window_.last_observed = gather_windows(tables.labels, origins_, {0, 1, 0, columns.targets});
 }
 
 Tensor Batches::labels(Steps steps) const {
-  return gather_windows(tables_.labels, label_origins_, {steps.first, steps.count, 0, tables_.labels.size(1) / 2});
+  return gather_windows(tables_.labels, label_origins_,
+                        {steps.first, steps.count, 0, tables_.labels.size(1) / 2});
 }
 
 Tensor Batches::weights(Steps steps) const {

@@ -11,12 +11,15 @@ using End = TrainingLog::End;
 /// A quantile head learns the median and these two, whatever levels it is then calibrated to.
 constexpr double kOuterQuantile = 0.1;
 
-Loss named_loss(const std::string& name, const TrainSettings& train, const ModelOutput& output, Steps steps, const Batches& batches) {
+Loss named_loss(const std::string& name, const TrainSettings& train, const ModelOutput& output, Steps steps,
+                const Batches& batches) {
   const Tensor &forecast = output.forecast, actual = batches.labels(steps), weights = batches.weights(steps);
   if (name == "gaussian") return gaussian_loss(forecast, 2 * log(output.above), actual, weights);
   if (name == "quantile") {
     const Tensor error = actual - forecast;
-    return weighted_loss(pinball(error, 0.5) + pinball(error + output.below, kOuterQuantile) + pinball(error - output.above, 1 - kOuterQuantile), weights);
+    return weighted_loss(pinball(error, 0.5) + pinball(error + output.below, kOuterQuantile) +
+                             pinball(error - output.above, 1 - kOuterQuantile),
+                         weights);
   }
   if (name == "mse") return mse_loss(forecast, actual, weights);
   if (name == "huber") return huber_loss(forecast, actual, train.huber_delta, weights);
@@ -49,7 +52,8 @@ class Validation {
   static Loss monitored_loss(const Model& model, const Batches& batches) {
     const TrainSettings& train = model.settings().train;
     return named_loss(train.monitor == "loss" ? train.loss : train.monitor, train,
-                      model.forecast(batches.window()), {model.settings().gap + 1, model.settings().horizon}, batches);
+                      model.forecast(batches.window()), {model.settings().gap + 1, model.settings().horizon},
+                      batches);
   }
 
   const std::vector<int32_t>& origins_;

@@ -29,7 +29,8 @@ Network make_segment_gru(Parameters& parameters, const ModelSettings& model, con
             const Tensor codes = reshape(
                 slice(concatenate({grid + position, grid + channel}, -1), -1, 0, hidden), {-1, 1, hidden});
             const Tensor decoded = head(dropout(gru(codes, states).last, model.dropout));
-            const Tensor steps = slice(reshape(decoded, {batch, channels, -1, size.outputs}), 2, 0, size.horizon);
+            const Tensor steps =
+                slice(reshape(decoded, {batch, channels, -1, size.outputs}), 2, 0, size.horizon);
             return {reshape(transpose(steps, 1, 2), {batch, size.horizon, -1})};
           }};
 }

@@ -32,8 +32,9 @@ TEST_CASE("a repeated run is identical, and another seed is not") {
   const FitResult first = fit_text(load_file(), kLearns), second = fit_text(load_file(), kLearns);
   REQUIRE(first.training.best_epoch > 0);
   CHECK(first.model.serialize() == second.model.serialize());
-  CHECK(first.test.mae == second.test.mae);
-  CHECK(fit_text(load_file(), kLearns + std::string("seed=1")).test.mae != first.test.mae);
+  CHECK(first.test.model.scores.mae == second.test.model.scores.mae);
+  CHECK(fit_text(load_file(), kLearns + std::string("seed=1")).test.model.scores.mae !=
+        first.test.model.scores.mae);
 }
 
 TEST_CASE("the resolved settings repeat the run") {
@@ -55,7 +56,7 @@ TEST_CASE("every model trains, saves, and reloads to the same forecast") {
     const Forecast reloaded = predict(Model::load(folder / "model"), parse_table(load_file(200)));
     CHECK(reloaded.to_csv() == forecast.to_csv());
     CHECK(reloaded.attention == forecast.attention);
-    CHECK(forecast.times.back() == written(kMonday + 203 * kHour));
+    CHECK(forecast.traces[0].times.back() == written(kMonday + (203 + settings.gap) * kHour));
     if (trained.model.parameters().trainable_count() == 0) continue;
     CHECK(trained.training.epochs.back().validation_loss != trained.training.epochs.front().validation_loss);
   }
@@ -70,13 +71,14 @@ TEST_CASE("a forecast from any origin equals the forecast from the file cut ther
   const Model model = fit_model(settings, tables).model;
   // A feature's gap is open at 351, and the target's has just closed at 341.
   const std::vector<int32_t> origins{341, 350, 351, 352};
-  forecast_windows(model, tables, origins, kernels::cpu_backend(),
-                   [&](int32_t origin, std::span<const double> values) {
-                     CAPTURE(words, origin);
-                     const Forecast cut = predict(model, parse_table(load_file(origin + 1)));
-                     for (size_t i = 0; i < values.size(); ++i)
-                       CHECK(cut.values[i] == Approx(values[i]).margin(1e-3));
-                   });
+  forecast_windows(model, tables, origins, kernels::cpu_backend(), [&](const WindowForecast& window) {
+    const int32_t origin = window.origin;
+    const std::vector<double>& values = window.values;
+    CAPTURE(words, origin);
+    const Forecast cut = predict(model, parse_table(load_file(origin + 1)));
+    for (size_t i = 0; i < values.size(); ++i)
+      CHECK(cut.traces[0].forecast[i] == Approx(values[i]).margin(1e-3));
+  });
 }
 
 TEST_CASE("a recursive forecast is the one-step forecast, fed back") {
@@ -85,10 +87,10 @@ TEST_CASE("a recursive forecast is the one-step forecast, fed back") {
                   [&](int row) { return fmt::to_string(row < rows ? 9.0 * wiggle(row) : more[row - rows]); });
   };
   const Model model = fit_text(series(300, {}), "strategy=recursive ridge=false floor_at_zero=false").model;
-  const std::vector<double> rolled = predict(model, parse_table(series(300, {}))).values;
+  const std::vector<double> rolled = predict(model, parse_table(series(300, {}))).traces[0].forecast;
   for (int step = 1; step < 4; ++step) {
     const Forecast fed = predict(model, parse_table(series(300, {rolled.begin(), rolled.begin() + step})));
-    CHECK(fed.values[0] == Approx(rolled[step]).margin(0.01));
+    CHECK(fed.traces[0].forecast[0] == Approx(rolled[step]).margin(0.01));
   }
 }
 
@@ -101,7 +103,7 @@ TEST_CASE("no model's training step allocates") {
     if (find_network(settings.model.name) == nullptr) continue;
     const Tables tables = prepare_tables(parse_table(load_file()), settings);
     const Model model(resolve_settings(settings, *tables.data), tables.data->schema);
-    const std::vector<int32_t> origins = make_windows(*tables.data, 12, 4).train;
+    const std::vector<int32_t> origins = make_windows(*tables.data, 12).train;
     const Batches batches(tables, model, 32, origins.size());
     TrainStep step = make_train_step(model, batches, place(model.parameters().trainable(), backend));
     batches.start(step, origins);
@@ -119,7 +121,7 @@ TEST_CASE("early stopping keeps the best weights") {
   REQUIRE(log.end == TrainingLog::End::no_gain);
   CHECK(std::ssize(log.epochs) == log.best_epoch + 2);
   const Scores kept =
-      score(trained.model, tables, make_windows(*tables.data, 12, 4).validation, 1, kernels::cpu_backend());
+      score(trained.model, tables, make_windows(*tables.data, 12).validation, 1, kernels::cpu_backend());
   CHECK(kept.scaled_mae == Approx(log.epochs[log.best_epoch - 1].validation_loss).epsilon(1e-4));
 }
 
@@ -128,7 +130,7 @@ TEST_CASE("a loss that turns non-finite ends training at the best weights, with 
       fit_text(load_file(), "optimizer=sgd learning_rate=1e9 clip_norm=0 loss=mse epochs=9");
   CHECK(result.training.end == TrainingLog::End::diverged);
   CHECK_THAT(joined(result.notes), mentions("no longer finite"));
-  CHECK(result.forecast.values == fit_text(load_file(), "epochs=0").forecast.values);
+  CHECK(result.forecast.traces[0].forecast == fit_text(load_file(), "epochs=0").forecast.traces[0].forecast);
 }
 
 TEST_CASE("forecasts respect limits, and zero for a target that has never been below it") {
@@ -136,15 +138,16 @@ TEST_CASE("forecasts respect limits, and zero for a target that has never been b
     return hourly("y", rows, [](int row) { return fmt::to_string(300.5 - row); });
   };
   const Model model = fit_text(falling(300), "model=ridge").model;
-  CHECK(predict(model, parse_table(falling(300))).values[3] == 0);
-  CHECK(predict(model, parse_table(falling(303))).values[3] < -4);
-  CHECK(fit_text(falling(300), "model=ridge limits=y=1:").forecast.values[3] == 1);
+  CHECK(predict(model, parse_table(falling(300))).traces[0].forecast[3] == 0);
+  CHECK(predict(model, parse_table(falling(303))).traces[0].forecast[3] < -4);
+  CHECK(fit_text(falling(300), "model=ridge limits=y=1:").forecast.traces[0].forecast[3] == 1);
 }
 
 TEST_CASE("a flat window and a constant series give finite forecasts") {
   const std::string text = hourly("y", 200, [](int row) { return row < 150 ? wiggle_text(row) : "5"; });
   CHECK(fit_text(text, "anchor=mean").training.end == TrainingLog::End::last_epoch);
-  CHECK(fit_text(hourly("y", 200, [](int) { return "5"; })).forecast.values == std::vector<double>(4, 5));
+  CHECK(fit_text(hourly("y", 200, [](int) { return "5"; })).forecast.traces[0].forecast ==
+        std::vector<double>(4, 5));
 }
 
 TEST_CASE("shapes that cannot work are refused before training, by their settings") {
@@ -163,10 +166,12 @@ TEST_CASE("a comparison has the scores of the single fits, and their spread") {
   const Comparison comparison =
       compare(parse_table(load_file()), base, {parse_variant("gru:hidden=4", base)}, 2);
   const FitResult first = fit_text(load_file(), kLearns + std::string("model=gru hidden=4"));
-  const double second = fit_text(load_file(), kLearns + std::string("model=gru hidden=4 seed=1")).test.mae;
+  const double second =
+      fit_text(load_file(), kLearns + std::string("model=gru hidden=4 seed=1")).test.model.scores.mae;
   REQUIRE(comparison.contenders.size() == 4);
-  CHECK(comparison.contenders[0].mae == Approx((first.test.mae + second) / 2));
-  CHECK(comparison.contenders[0].mae_spread == Approx(std::abs(first.test.mae - second) / std::sqrt(2)));
-  CHECK(comparison.contenders[3].mae == first.baselines.entries[2].test.mae);
+  CHECK(comparison.contenders[0].mae == Approx((first.test.model.scores.mae + second) / 2));
+  CHECK(comparison.contenders[0].mae_spread ==
+        Approx(std::abs(first.test.model.scores.mae - second) / std::sqrt(2)));
+  CHECK(comparison.contenders[3].mae == first.test.baselines[2].scores.mae);
   CHECK_THAT(refusal([&] { parse_variant("gru:horizon=2", base); }), mentions("forecast.horizon"));
 }

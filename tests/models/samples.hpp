@@ -45,6 +45,8 @@ inline std::vector<std::string> zoo_variants() {
        "model=gru readout=mean anchor=mean ridge=false segment=5 scaler=minmax loss=mse",
        "model=bigru readout=attention anchor=none ridge=false calendar=false scaler=robust loss=pinball",
        "model=attention_gru attention=dot downsample=true loss=mixed optimizer=sgd",
+       "model=segment_gru loss=quantile gap=2 segment=3",
+       "model=seq2seq loss=gaussian anchor=mean strategy=recursive gap=1",
        "model=cnn_bigru kernel=4 conv_layers=1 target=y,x",
        "model=segment_gru target=all layers=2 hidden=7 segment=3",
        "model=seq2seq strategy=recursive target=y,x", "model=lstm layers=2 strategy=recursive lookback=1",

@@ -5,7 +5,8 @@ TEST_CASE("scores are pooled over observed labels, as worked out by hand") {
   const std::vector<std::string> cells{"1", "3", "1", "3", "1", "3",  "1", "3",
                                        "1", "3", "1", "2", "4", "NA", "0", "10"};
   const std::string text = hourly("y", 16, [&](int row) { return cells[row]; });
-  const Scores scores = fit_text(text, "model=naive lookback=auto horizon=2 split=10,2,4 limits=y=0:20").test;
+  const Scores scores =
+      fit_text(text, "model=naive lookback=auto horizon=2 split=10,2,4 limits=y=0:20").test.model.scores;
   // Forecast and actual: (2, 4) and (2, NA); (4, NA) and (4, 0); (4, 0) and (4, 10).
   CHECK(scores.labels == 4);
   CHECK(scores.zero_labels == 2);
@@ -24,7 +25,7 @@ TEST_CASE("scores are pooled over observed labels, as worked out by hand") {
 TEST_CASE("several targets are scored one by one, each on its own scale") {
   const std::string text =
       hourly("y,big", 200, [](int row) { return fmt::format("{},{}", wiggle(row), 1000 * wiggle(row)); });
-  const Scores scores = fit_text(text, "model=naive target=y,big").test;
+  const Scores scores = fit_text(text, "model=naive target=y,big").test.model.scores;
   CHECK(scores.per_target[1].mae == Approx(1000 * scores.per_target[0].mae));
   CHECK(scores.scaled_mae == Approx(scores.per_target[0].scaled_mae));
 }
@@ -38,7 +39,8 @@ TEST_CASE("seasonal naive takes the season that validates best, and repeats it p
   const FitResult result = fit_text(text, "model=seasonal_naive lookback=auto horizon=30");
   CHECK(result.model.settings().lookback == season);
   for (int step = 0; step < 30; ++step) {
-    CHECK(result.forecast.values[step] == Approx(value(900 - season + step % season)).margin(1e-3));
+    CHECK(result.forecast.traces[0].forecast[step] ==
+          Approx(value(900 - season + step % season)).margin(1e-3));
   }
 }
 
@@ -52,8 +54,8 @@ TEST_CASE("ridge finds a known linear law, and missing labels do not bend it") {
     return fmt::format("{},{}", row < 2900 && random.uniform() < missing_share ? "NA" : fmt::to_string(y), x);
   });
   const FitResult result = fit_text(text, "model=ridge horizon=1 lookback=3");
-  CHECK(result.test.mae < 0.02);
-  CHECK(result.forecast.values[0] == Approx(25).margin(0.03));
+  CHECK(result.test.model.scores.mae < 0.02);
+  CHECK(result.forecast.traces[0].forecast[0] == Approx(25).margin(0.03));
 }
 
 TEST_CASE("the ridge baseline reads the calendar even beside a preset that does not") {
@@ -62,10 +64,9 @@ TEST_CASE("the ridge baseline reads the calendar even beside a preset that does 
   });
   const FitResult result = fit_text(text, "preset=bigru epochs=0");
   CHECK(result.model.schema().width() == 1);
-  CHECK(result.baselines.entries[2].model.schema().width() == 5);
   // The noise alone has an MAE of 0.80, and yesterday's value one of 1.13.
-  CHECK(result.baselines.best().name == "ridge");
-  CHECK(result.baselines.best().test.mae < 0.95);
+  CHECK(result.test.best_baseline().name == "ridge");
+  CHECK(result.test.best_baseline().scores.mae < 0.95);
 }
 
 TEST_CASE("by default a drifting series is forecast about as well as by its last value") {
@@ -73,5 +74,5 @@ TEST_CASE("by default a drifting series is forecast about as well as by its last
   double level = 0;
   const std::string text = csv("y", 1500, [&](int) { return fmt::to_string(level += random.normal()); });
   const FitResult result = fit_text(text, "epochs=3");
-  CHECK(result.test.mae < 1.05 * result.baselines.entries[0].test.mae);
+  CHECK(result.test.model.scores.mae < 1.05 * result.test.baselines[0].scores.mae);
 }

@@ -28,7 +28,7 @@ TEST_CASE("the safetensors layout is the published one") {
   const std::string expected =
       std::string("\x58\0\0\0\0\0\0\0", 8) + header + "       " + std::string("\0\0\x80\x3f\0\0\0\xc0", 8);
   CHECK(TensorFile{{{"k", "v"}}, {{"w", constant({1, 2}, {1, -2})}}}.serialize() == expected);
-  CHECK(TensorFile::parse(expected).tensors.at("w").values()[1] == -2);
+  CHECK(TensorFile::parse(expected).tensors.at("w").traces[0].forecast()[1] == -2);
 }
 
 TEST_CASE("a write that fails leaves the old files, and nothing else") {
@@ -49,6 +49,6 @@ TEST_CASE("a run never replaces files unasked") {
 }
 
 TEST_CASE("a column's name stays text in a spreadsheet") {
-  const Forecast forecast{{"1"}, {"=1+1", "a \"b\", c"}, {-2, 3}};
-  CHECK(forecast.to_csv() == "time,target,forecast\n1,'=1+1,-2\n1,\"a \"\"b\"\", c\",3\n");
+  const Forecast forecast{true, {}, {{"@s", "=1+1", {"1"}, {}, {-2}}, {"s", "a \"b\", c", {"1"}, {}, {3}}}};
+  CHECK(forecast.to_csv() == "series,time,target,forecast\n'@s,1,'=1+1,-2\ns,1,\"a \"\"b\"\", c\",3\n");
 }

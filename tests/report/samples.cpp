@@ -12,17 +12,17 @@ using tidegate::Report;
 namespace {
 
 /// Actual values up to `actual_end`, and forecasts from `forecast_start`.
-Report::Trace load_trace(int rows, int actual_end, int forecast_start, double scale) {
+Trace load_trace(int rows, int actual_end, int forecast_start, double scale) {
   std::mt19937 random(rows);
   std::normal_distribution noise(0.0, 0.06);
-  Report::Trace trace{.target = "load_mw", .times = hours(rows, "+01:00"), .bands = {{80}, {95}}};
+  Trace trace{.target = "load_mw", .times = hours(rows, "+01:00"), .bands = {{80}, {95}}};
   for (int row = 0; row < rows; ++row) {
     const double angle = 2 * std::numbers::pi * row / 24;
     const double usual = 2 - 0.5 * std::cos(angle) - 0.2 * std::sin(2 * angle) + 0.2 * std::sin(angle / 7);
     const bool is_missing = row >= actual_end || (row >= 30 && row < 36);
     trace.actual.push_back(is_missing ? NAN : scale * (usual + noise(random)));
     trace.forecast.push_back(row < forecast_start ? NAN : scale * usual);
-    for (Report::Band& band : trace.bands) {
+    for (Band& band : trace.bands) {
       const double half_width = scale * (band.level - 60) / 160 * (1 + 0.3 * std::sin(angle));
       band.low.push_back(trace.forecast.back() - half_width);
       band.high.push_back(trace.forecast.back() + half_width);
@@ -100,7 +100,7 @@ Report report_naming(const std::string& text) {
   report.facts = {{text, text}};
   report.parts = {{text, text, text, 1}};
   report.scores[0].name = report.scores[1].name = report.attention_times[0] = text;
-  for (Report::Trace* trace : {&report.forecasts[0], &report.tests[0]}) {
+  for (Trace* trace : {&report.forecasts[0], &report.tests[0]}) {
     trace->series = trace->target = trace->times.back() = text;
   }
   return report;

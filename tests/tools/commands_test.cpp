@@ -20,7 +20,8 @@ TEST_CASE("fit writes a run that predict, and fit with its config, reproduce") {
   CHECK(metrics.at("train").at("validation_loss").size() == 2);
 
   const std::string forecast = shell.read("run/forecast.csv");
-  CHECK(forecast.starts_with("time,target,forecast\n" + written(kMonday + 400 * kHour) + ",y,"));
+  CHECK(forecast.starts_with("time,target,forecast,lo80,hi80,lo95,hi95\n" + written(kMonday + 400 * kHour) +
+                             ",y,"));
   CHECK(shell("tidegate predict run load.csv").out == forecast);
   CHECK(
       shell("tr , '\\t' <load.csv | tidegate predict run/model.safetensors - --out f.csv && cat f.csv").out ==
@@ -100,4 +101,26 @@ TEST_CASE("compare lists each model beside the baselines") {
   CHECK_THAT(result.out, mentions("spread") && mentions("has the lowest MAE"));
   CHECK(shell("cut -d, -f1,2 t.csv").out ==
         "model,runs\ngru,2\nbigru:readout=attention,2\nnaive,1\nseasonal_naive,1\nridge,1\n");
+}
+
+TEST_CASE("a model is updated on new data, and backtested") {
+  const Shell shell;
+  shell.folder.write("longer.csv", load_file(500));
+  REQUIRE(shell(fmt::format("fit {} --levels 50 --out run && fit longer.csv --init run --refit --out next",
+                            kQuickTask))
+              .status == 0);
+  CHECK_THAT(shell("tidegate inspect next").out, mentions(written(kMonday + 499 * kHour)));
+  const auto result = shell("tidegate backtest run longer.csv --stride 24 --out all.csv");
+  CHECK_THAT(result.out, mentions("backtest windows") && mentions("The 50% interval held"));
+  CHECK(shell.read("all.csv").starts_with("origin,time,step,target,actual,forecast,lo50,hi50\n"));
+  CHECK(shell("tidegate backtest run longer.csv --from 2024-01-10").status == 2);
+}
+
+TEST_CASE("a column's name stays text in the report and in CSV") {
+  const Shell shell;
+  REQUIRE(shell("sed '1s/,y,x,/,=1+1,<script>,/' load.csv | fit - --target '=1+1,<script>' --horizon 2 "
+                "--model ridge --out run")
+              .status == 0);
+  CHECK_THAT(shell.read("run/report.html"), mentions("&lt;script&gt;") && !mentions("<script>"));
+  CHECK_THAT(shell.read("run/forecast.csv"), mentions(",'=1+1,") && !mentions(",=1+1"));
 }

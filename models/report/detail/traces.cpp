@@ -12,7 +12,7 @@
 namespace tidegate::page {
 namespace {
 
-using Trace = Report::Trace;
+using Trace = Trace;
 
 // A section's traces share these, so that the page stays small however many and long they are.
 constexpr size_t kPathColumns = 6400, kTableCells = 1400;
@@ -25,7 +25,7 @@ std::string name_of(const Trace& trace) {
   return trace.series.empty() ? trace.target : fmt::format("{} · {}", trace.series, trace.target);
 }
 
-std::string name_of(const Report::Band& band) { return percent(band.level) + " range"; }
+std::string name_of(const Band& band) { return percent(band.level) + " range"; }
 
 /// The first row with a forecast, or the end.
 size_t forecast_start(const Trace& trace) {
@@ -37,7 +37,7 @@ size_t forecast_start(const Trace& trace) {
 Chart chart_of(const Trace& trace, size_t traces) {
   Chart chart{.description = "Actual and forecast values of " + name_of(trace), .times = trace.times};
   chart.lines = {{"Forecast", "model", trace.forecast}, {"Actual", "actual", trace.actual}};
-  for (const Report::Band& band : trace.bands) chart.bands.push_back({name_of(band), band.low, band.high});
+  for (const Band& band : trace.bands) chart.bands.push_back({name_of(band), band.low, band.high});
   const size_t paths = traces * (chart.lines.size() + chart.bands.size());
   chart.columns = std::clamp<size_t>(kPathColumns / paths, 1, chart.columns);
   return chart;
@@ -59,7 +59,7 @@ std::string folded_numbers(const Trace& trace, size_t traces) {
   Extent extent;
   extent.include(trace.forecast);
   std::vector<Row> rows{{{"Time"}, {"Forecast"}}};
-  for (const Report::Band& band : trace.bands) {
+  for (const Band& band : trace.bands) {
     rows[0].push_back({name_of(band)});
     extent.include(band.low);
     extent.include(band.high);
@@ -70,7 +70,7 @@ std::string folded_numbers(const Trace& trace, size_t traces) {
       return figure(value_at(values, row), extent.high - extent.low);
     };
     rows.push_back({{times[row]}, {number(trace.forecast)}});
-    for (const Report::Band& band : trace.bands) {
+    for (const Band& band : trace.bands) {
       rows.back().push_back({fmt::format("{} to {}", number(band.low), number(band.high))});
     }
   }

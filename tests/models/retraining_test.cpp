@@ -1,0 +1,38 @@
+#include <tidegate/models/backtest.hpp>
+#include <tidegate/tests/models/samples.hpp>
+#include <tidegate/tests/support/scratch_folder.hpp>
+
+TEST_CASE("--refit keeps the scores and the calibration, and learns from the test rows") {
+  const std::string words = GENERATE("ridge=false learning_rate=0.01", "learning_rate=0.01", "model=ridge");
+  CAPTURE(words);
+  const FitResult plain = fit_text(load_file(), words),
+                  refitted = fit_text(load_file(), words + " refit=true");
+  CHECK(refitted.test.model.scores.mae == plain.test.model.scores.mae);
+  CHECK(refitted.model.calibration.targets[0].by_step == plain.model.calibration.targets[0].by_step);
+  CHECK(refitted.model.trained_until == written(kMonday + 399 * kHour));
+  const Model other_end = fit_text(load_file(400, 340), words + " refit=true").model;
+  CHECK(predict(other_end, parse_table(load_file())).to_csv() != refitted.forecast.to_csv());
+  CHECK_THAT(refusal([&] { backtest(refitted.model, parse_table(load_file())); }),
+             mentions("no whole horizon"));
+}
+
+TEST_CASE("--init goes on from a saved model, and is never tested on what that has seen") {
+  const ScratchFolder folder;
+  const FitResult first = fit_text(load_file(), "ridge=false learning_rate=0.01 refit=true");
+  first.model.save(folder / "model");
+  const auto resume = [&](int rows, const Assignment& change) {
+    std::vector<Assignment> assignments = continue_from(folder / "model");
+    assignments.push_back(change);
+    return fit(parse_table(load_file(rows)), make_settings(assignments));
+  };
+  const FitResult untouched = resume(440, {"epochs", {"0"}});
+  CHECK(untouched.forecast.to_csv() == predict(first.model, parse_table(load_file(440))).to_csv());
+  // The test part starts at row 374, but the saved model has seen up to row 399.
+  CHECK(untouched.windows.test.front() == 399);
+  CHECK(untouched.model.trained_until == first.model.trained_until);
+  CHECK(resume(600, {"epochs", {"3"}}).training.best_loss <
+        resume(600, {"epochs", {"0"}}).training.best_loss);
+
+  CHECK_THAT(refusal([&] { resume(440, {"hidden", {"9"}}); }), mentions("--init"));
+  CHECK_THAT(refusal([&] { resume(440, {"target", {"x"}}); }), mentions("--init"));
+}
