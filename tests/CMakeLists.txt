@@ -21,6 +21,6 @@ function(tidegate_add_test name)
   add_test(NAME ${name} COMMAND ${name}_tests)
 endfunction()
 
-foreach(folder IN ITEMS kernels core optim datasets models tools)
+foreach(folder IN ITEMS kernels cuda core optim datasets models tools)
   add_subdirectory(${folder})
 endforeach()

@@ -137,4 +137,8 @@ const std::vector<Case>& operation_cases() {
   return cases;
 }
 
+Case gru_of_width(Index hidden) {
+  return {"gru of width " + std::to_string(hidden), 2, [=](Problem& p) { gru_case(p, 2, 4, 3, hidden); }};
+}
+
 }  // namespace tidegate::testing

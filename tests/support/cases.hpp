@@ -18,6 +18,9 @@ struct Case {
   }
 };
 
+/// A few short sequences through a layer of exactly this width.
+Case gru_of_width(Index hidden);
+
 /// The one table behind the comparison of back ends and the gradient check. It covers every kernel.
 const std::vector<Case>& operation_cases();
 
