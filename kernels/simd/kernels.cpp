@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 #include <tidegate/kernels/detail/kernel_set.hpp>
@@ -24,9 +25,16 @@ namespace hn = hwy::HWY_NAMESPACE;
 // clang-format off: each file builds on those before it
 #include <tidegate/kernels/simd/vector_math.inc>
 #include <tidegate/kernels/detail/arithmetic.inc>
+#include <tidegate/kernels/detail/strided_rows.inc>
 #include <tidegate/kernels/simd/product.inc>
 #include <tidegate/kernels/simd/elementwise.inc>
+#include <tidegate/kernels/simd/strided.inc>
 #include <tidegate/kernels/simd/matmul.inc>
+#include <tidegate/kernels/simd/rowwise.inc>
+#include <tidegate/kernels/simd/additive_attention.inc>
+#include <tidegate/kernels/simd/attention_layout.inc>
+#include <tidegate/kernels/simd/attention_forward.inc>
+#include <tidegate/kernels/simd/attention_backward.inc>
 #include <tidegate/kernels/simd/gru_layout.inc>
 #include <tidegate/kernels/simd/gru_forward.inc>
 #include <tidegate/kernels/simd/gru_backward.inc>
