@@ -7,7 +7,8 @@ set_property(SOURCE loader.cpp TARGET_DIRECTORY tidegate PROPERTY COMPILE_DEFINI
   TIDEGATE_INSTALL_PREFIX="${CMAKE_INSTALL_PREFIX}")
 
 # The module's sources. The tests compile the same ones for the host, with or without nvcc.
-set(kernel_files elementwise.cu gru.cu gru_per_step.cu gru_persistent.cu matmul.cu optimizer.cu reduce.cu)
+set(kernel_files additive_attention.cu attention.cu elementwise.cu gru.cu gru_per_step.cu gru_persistent.cu
+  matmul.cu optimizer.cu rowwise.cu)
 add_library(tidegate_cuda_sources INTERFACE)
 set_target_properties(tidegate_cuda_sources PROPERTIES TIDEGATE_KERNEL_FILES "${kernel_files}")
 target_sources(tidegate_cuda_sources INTERFACE backend.cpp device.cpp recorder.cpp status.cpp)

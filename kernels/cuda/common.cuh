@@ -3,20 +3,21 @@
 // What every kernel builds on: the shared formulas, indices, shared memory and sums across threads.
 
 #include <algorithm>
+#include <cfloat>
 #include <cmath>
 
 #include <tidegate/kernels/cuda/record.hpp>
 
 namespace tidegate::kernels::cuda {
 
-#define TIDEGATE_MATH __device__ __forceinline__
+/// For small functions that the host's launch code and the kernels share.
+#define TIDEGATE_ANYWHERE __host__ __device__ __forceinline__
+
+#define TIDEGATE_MATH TIDEGATE_ANYWHERE
 #include <tidegate/kernels/detail/scalar_math.inc>
 // The primitives come first.
 #include <tidegate/kernels/detail/arithmetic.inc>
 #undef TIDEGATE_MATH
-
-/// For small functions that the host's launch code and the kernels share.
-#define TIDEGATE_ANYWHERE __host__ __device__ __forceinline__
 
 constexpr int kWarp = 32;
 /// The block size of every kernel that has no reason for another.
@@ -40,8 +41,9 @@ __device__ __forceinline__ float4* quads(const void* data) {
   return static_cast<float4*>(__builtin_assume_aligned(data, sizeof(float4)));
 }
 
-__device__ __forceinline__ float dot(const float4& a, const float4& b) {
-  return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
+/// sum + a · b, in four multiply-adds.
+__device__ __forceinline__ float add_dot(float sum, const float4& a, const float4& b) {
+  return sum + a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
 }
 
 /// Kernels index with 32 bits, which saves registers and makes division several times cheaper.
@@ -87,6 +89,13 @@ template <class T>
 __device__ __forceinline__ T sum_over_lanes(T value, int lowest = 1, int end = kWarp) {
 #pragma unroll
   for (int bit = lowest; bit < end; bit *= 2) value += from_partner(value, bit);
+  return value;
+}
+
+/// The largest value of each run of `lanes` neighbouring lanes.
+__device__ __forceinline__ float max_over_lanes(float value, int lanes = kWarp) {
+#pragma unroll
+  for (int bit = 1; bit < lanes; bit *= 2) value = fmaxf(value, from_partner(value, bit));
   return value;
 }
 

@@ -1,6 +1,6 @@
-// Data movement and element-wise arithmetic.
+// Data movement, element-wise arithmetic and sums.
 
-#include <tidegate/kernels/cuda/common.cuh>
+#include <tidegate/kernels/cuda/reduce.cuh>
 
 namespace tidegate::kernels::cuda {
 namespace {
@@ -84,6 +84,15 @@ __global__ void dropout(const Dropout call) {
                    [&](int i) { floats(call.out)[i] = floats(call.x)[i] * mask_factor<float>(stream, i); });
 }
 
+struct Element {
+  __device__ float operator()(int outer, int row, int column) const {
+    return x[(outer * length + row) * inner + column];
+  }
+
+  const float* x;
+  int length, inner;
+};
+
 }  // namespace
 
 void require_kernels_for_card() {
@@ -116,6 +125,13 @@ void record(Recorder& graph, const Binary& call) {
 
 void record(Recorder& graph, const Dropout& call) {
   graph.launch(dropout, over_elements(graph, call.count), call);
+}
+
+void record(Recorder& graph, const Reduce& call) {
+  index_range(call.outer * call.length * call.inner);
+  const int length = index_range(call.length), inner = index_range(call.inner);
+  sum_terms(graph, {index_range(call.outer), length, inner}, Element{floats(call.x), length, inner},
+            call.out);
 }
 
 }  // namespace tidegate::kernels::cuda

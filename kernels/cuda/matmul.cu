@@ -51,7 +51,7 @@ __global__ void small_product(const MatMul call) {
     __syncthreads();
 #pragma unroll
     for (int k = 0; k < kTileDepth / 4; ++k) {
-      sum += dot(quads(left + own_row * kTileStride)[k], quads(right + own_column * kTileStride)[k]);
+      sum = add_dot(sum, quads(left + own_row * kTileStride)[k], quads(right + own_column * kTileStride)[k]);
     }
   }
   const int row = first_row + own_row, column = first_column + own_column;

@@ -26,6 +26,25 @@ Workspace workspace(const CudaOptions& options, const GruPack& call);
 Workspace workspace(const CudaOptions& options, const GruForward& call);
 Workspace workspace(const CudaOptions& options, const GruBackward& call);
 
+void record(Recorder& graph, const Softmax& call);
+void record(Recorder& graph, const SoftmaxBackward& call);
+void record(Recorder& graph, const LayerNormForward& call);
+void record(Recorder& graph, const LayerNormBackward& call);
+void record(Recorder& graph, const EmbeddingForward& call);
+void record(Recorder& graph, const EmbeddingBackward& call);
+Workspace workspace(const CudaOptions& options, const LayerNormForward& call);
+
+void record(Recorder& graph, const AdditiveForward& call);
+void record(Recorder& graph, const AdditiveBackward& call);
+Workspace workspace(const CudaOptions& options, const AdditiveBackward& call);
+
+void record(Recorder& graph, const AttentionForward& call);
+void record(Recorder& graph, const AttentionBackward& call);
+void record(Recorder& graph, const AttentionWeights& call);
+Workspace workspace(const CudaOptions& options, const AttentionForward& call);
+Workspace workspace(const CudaOptions& options, const AttentionBackward& call);
+Workspace workspace(const CudaOptions& options, const AttentionWeights& call);
+
 void record(Recorder& graph, const SumGradients& call);
 void record(Recorder& graph, const Update& call);
 void record(Recorder& graph, const EndStep& call);

@@ -42,6 +42,9 @@ class Recorder {
 
   /// Records task(0) ... task(count - 1) as parallel branches of the graph. A task may not branch again.
   void side_by_side(Index count, const std::function<void(Index)>& task);
+  void side_by_side(const std::vector<std::function<void()>>& tasks) {
+    side_by_side(std::ssize(tasks), [&](Index number) { tasks[number](); });
+  }
 
   /// Memory, not cleared, that lives as long as the graph.
   template <class T>
