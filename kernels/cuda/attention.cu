@@ -60,7 +60,7 @@ struct Share {
   int first, chunk;
 };
 
-/// Without `out`, it only saves the denominators, and v is not read.
+/// Without `out`, it only saves the denominators.
 __global__ void __launch_bounds__(kBlock)
     attend(const __grid_constant__ AttentionLayer layer, const Heads out, float scale) {
   const Share own(layer.shape, layer.shape.queries);
@@ -78,9 +78,8 @@ __global__ void __launch_bounds__(kBlock)
   for (int first_key = 0; first_key < keys; first_key += kSide) {
     Patch scores{};
     const auto load = [&](int chunk) {
-      if (chunks > 1 || first_key == 0) q.load(q_tile, own.first, chunk);
-      k.load(k_tile, first_key, chunk);
-      if (chunk == own.chunk && out.data != nullptr) v.load(v_tile, first_key, chunk);
+      if (chunks > 1 || first_key == 0) q.load(own.first, chunk).store(q_tile);
+      load_tiles(k, k_tile, v, v_tile, first_key, chunk);
     };
     for_chunks(chunks, own.chunk, load, [&] { scores.add_products(q_tile, k_tile); });
 
@@ -157,14 +156,8 @@ __global__ void __launch_bounds__(kBlock)
               first_key = kOwnsKeys ? own.first : first_other;
     const bool reloads_own = chunks > 1 || first_other == start;
     const auto load = [&](int chunk) {
-      if (kOwnsKeys || reloads_own) {
-        q.load(q_tile, first_query, chunk);
-        d_context.load(d_context_tile, first_query, chunk);
-      }
-      if (!kOwnsKeys || reloads_own) {
-        k.load(k_tile, first_key, chunk);
-        v.load(v_tile, first_key, chunk);
-      }
+      if (kOwnsKeys || reloads_own) load_tiles(q, q_tile, d_context, d_context_tile, first_query, chunk);
+      if (!kOwnsKeys || reloads_own) load_tiles(k, k_tile, v, v_tile, first_key, chunk);
     };
     // The rows of both patches are the block's own.
     Patch weights{}, gradients{};
@@ -209,8 +202,8 @@ __global__ void __launch_bounds__(kBlock)
   for (Head head{shape, sequence, 0}; head.number < shape.heads; ++head.number) {
     Patch scores{};
     const auto load = [&](int chunk) {
-      head.by_query(call.q).load(q_tile, first_query, chunk);
-      head.by_key(call.k).load(k_tile, first_key, chunk);
+      head.by_query(call.q).load(first_query, chunk).store(q_tile);
+      head.by_key(call.k).load(first_key, chunk).store(k_tile);
     };
     for_chunks(chunks_of(shape), 0, load, [&] { scores.add_products(q_tile, k_tile); });
     for_patch([&](int i) {
@@ -270,7 +263,7 @@ void record(Recorder& graph, const AttentionWeights& call) {
   const AttentionShape& shape = call.shape;
   const AttentionLayer denominators{
       .shape = shape, .q = call.q, .k = call.k, .v = call.k, .saved = call.scratch};
-  graph.launch(attend, over_tiles(shape, shape.queries, 1, 2), denominators, Heads{}, attention_scale(shape));
+  graph.launch(attend, over_tiles(shape, shape.queries, 1, 3), denominators, Heads{}, attention_scale(shape));
   const dim3 blocks(shape.batch * divide_up(shape.queries, kSide), divide_up(shape.keys, kSide));
   graph.launch(mean_weights, {blocks, kBlock, 2 * kTileBytes}, call, floats(call.scratch),
                attention_scale(shape));

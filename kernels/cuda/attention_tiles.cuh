@@ -59,6 +59,10 @@ struct Strips {
     row[i] = {row[i].x * by, row[i].y * by, row[i].z * by, row[i].w * by};
   }
 
+  __device__ void store(float* tile) const {
+    for_patch([&](int i) { quads(tile + patch_row(i) * kStride)[lane_in_row()] = row[i]; });
+  }
+
   /// Adds weights * vectors.
   __device__ void add_products(const float* weights, const float* vectors) {
 #pragma unroll 2
@@ -86,17 +90,21 @@ class HeadMatrix {
         depth_(depth),
         in_quads_((reinterpret_cast<uintptr_t>(data_) / sizeof(float) | stride_ | depth) % 4 == 0) {}
 
-  /// Fills a tile, with zeros beyond the matrix.
-  __device__ void load(float* tile, int first_row, int chunk) const {
+  /// A tile's worth. Columns beyond the matrix are zero, and rows beyond it repeat the last.
+  __device__ Strips load(int first_row, int chunk) const {
     const int column = own_column(chunk);
+    const auto from = [&](int i) {
+      return data_ + (lesser(first_row + patch_row(i), length_ - 1) * stride_ + column);
+    };
     Strips loaded{};
-    for_patch([&](int i) {
-      if (first_row + patch_row(i) >= length_ || column >= depth_) return;
-      const float* from = data_ + ((first_row + patch_row(i)) * stride_ + column);
-      const auto element = [&](int k) { return column + k < depth_ ? from[k] : 0; };
-      loaded.row[i] = in_quads_ ? *quads(from) : float4{from[0], element(1), element(2), element(3)};
-    });
-    for_patch([&](int i) { quads(tile + patch_row(i) * kStride)[lane_in_row()] = loaded.row[i]; });
+    if (column >= depth_) return loaded;
+    if (in_quads_) {
+      for_patch([&](int i) { loaded.row[i] = *quads(from(i)); });
+    } else {
+      const auto element = [&](int i, int k) { return column + k < depth_ ? from(i)[k] : 0; };
+      for_patch([&](int i) { loaded.row[i] = {*from(i), element(i, 1), element(i, 2), element(i, 3)}; });
+    }
+    return loaded;
   }
 
   __device__ void store(const Strips& strips, int first_row, int chunk) const {
@@ -118,6 +126,14 @@ class HeadMatrix {
   int stride_, length_, depth_;
   bool in_quads_;
 };
+
+/// Fills two tiles. Both are asked for before either is stored, so that their waits overlap.
+__device__ __forceinline__ void load_tiles(const HeadMatrix& one, float* tile, const HeadMatrix& other,
+                                           float* other_tile, int first_row, int chunk) {
+  const Strips first = one.load(first_row, chunk), second = other.load(first_row, chunk);
+  first.store(tile);
+  second.store(other_tile);
+}
 
 /// Goes through the chunks of the depth, ending with `last`, whose tiles then stay in shared memory.
 /// load(chunk) fills tiles, and use() reads them.

@@ -20,9 +20,9 @@ struct Tiling {
   }
 
   /// A thread may have 255 registers, or 168 once three warps share a quarter of the multiprocessor's file.
-  /// The rest of a step needs about 56.
+  /// The rest of a step needs about 48.
   TIDEGATE_ANYWHERE constexpr int register_chunks() const {
-    return lesser(chunks, (threads <= 8 * kWarp ? 192 : 112) / (4 * outputs));
+    return lesser(chunks, (threads <= 8 * kWarp ? 192 : 120) / (4 * outputs));
   }
 };
 
@@ -66,13 +66,20 @@ class ResidentMatrix {
 #pragma unroll
     for (int chunk = 0; chunk < kInRegisters; ++chunk) add_chunk(chunk, registers_ + chunk * kOutputs, 1);
     if constexpr (kInRegisters < kChunks) {
+      // Every other warp starts with the cache, so that its waits overlap the others' use of shared memory.
 #pragma unroll 1
-      for (int i = 0; i < shared_chunks_; ++i) {
-        add_chunk(kInRegisters + i, shared_ + i * kChunkQuads + threadIdx.x, kBlock);
-      }
+      for (unsigned turn = 0; turn < 2; ++turn) {
+        if (turn == threadIdx.x / kWarp % 2) {
 #pragma unroll 1
-      for (int chunk = kInRegisters + shared_chunks_; chunk < kChunks; ++chunk) {
-        add_chunk(chunk, packed_ + chunk * kChunkQuads + threadIdx.x, kBlock);
+          for (int i = 0; i < shared_chunks_; ++i) {
+            add_chunk(kInRegisters + i, shared_ + i * kChunkQuads + threadIdx.x, kBlock);
+          }
+        } else {
+#pragma unroll 1
+          for (int chunk = kInRegisters + shared_chunks_; chunk < kChunks; ++chunk) {
+            add_chunk(chunk, packed_ + chunk * kChunkQuads + threadIdx.x, kBlock);
+          }
+        }
       }
     }
 #pragma unroll
