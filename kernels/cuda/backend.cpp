@@ -1,7 +1,6 @@
 // The CUDA back end, and the entry point of the module that holds it.
 
 #include <algorithm>
-#include <mutex>
 
 #include <tidegate/kernels/cuda/record.hpp>
 #include <tidegate/kernels/detail/cuda_module.hpp>
@@ -68,13 +67,11 @@ class CudaBackend final : public Backend {
       for (const Lane& lane : phase) calls.insert(calls.end(), lane.begin(), lane.end());
     }
     if (calls.empty()) return [] {};
-    const std::scoped_lock lock(recording_);
     return recorder_.capture([&] { record_lane(recorder_, calls); });
   }
 
  private:
   std::shared_ptr<const Device> device_ = std::make_shared<Device>();
-  mutable std::mutex recording_;
   mutable Recorder recorder_;
 };
 

@@ -21,7 +21,6 @@ BlasLibrary load() {
   };
   BlasLibrary library{};
   bind(library.create, "cublasCreate_v2");
-  bind(library.destroy, "cublasDestroy_v2");
   bind(library.set_stream, "cublasSetStream_v2");
   bind(library.set_workspace, "cublasSetWorkspace_v2");
   bind(library.sgemm, "cublasSgemm_v2");

@@ -7,7 +7,6 @@ namespace tidegate::kernels::cuda {
 /// The functions of cuBLAS that the back end calls.
 struct BlasLibrary {
   decltype(&cublasCreate_v2) create;
-  decltype(&cublasDestroy_v2) destroy;
   decltype(&cublasSetStream_v2) set_stream;
   decltype(&cublasSetWorkspace_v2) set_workspace;
   decltype(&cublasSgemm_v2) sgemm;

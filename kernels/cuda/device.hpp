@@ -16,6 +16,7 @@ class Device : public std::enable_shared_from_this<Device> {
   /// Takes the calling thread's current GPU, or throws DeviceUnavailable.
   Device();
 
+  int number() const { return number_; }
   /// The most that one block can ask for.
   size_t shared_bytes() const { return shared_bytes_; }
   int multiprocessors() const { return multiprocessors_; }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <exception>
+#include <map>
+#include <mutex>
 #include <utility>
 
 #include <tidegate/kernels/cuda/blas_library.hpp>
@@ -13,6 +15,22 @@ constexpr size_t kBranches = 6;
 /// Room for cuBLAS to split the long sums of a weight gradient over many blocks.
 constexpr size_t kBlasWorkspaceBytes = size_t{16} << 20;
 constexpr size_t kDefaultSharedBytes = size_t{48} << 10;
+
+/// Held while any recorder captures, since they share cuBLAS's handles.
+std::mutex capturing;
+
+/// One per card, and never destroyed: that waits for the whole card, which would stall every other stream and
+/// ruin any capture in progress.
+cublasHandle_t blas_handle(const Device& device) {
+  static std::map<int, cublasHandle_t> by_card;
+  const std::scoped_lock lock(capturing);
+  if (!by_card.contains(device.number())) {
+    cublasHandle_t handle = nullptr;
+    check(blas_library().create(&handle), "starting cuBLAS");
+    by_card[device.number()] = handle;
+  }
+  return by_card[device.number()];
+}
 
 int narrow(Index size) {
   if (std::in_range<int>(size)) return static_cast<int>(size);
@@ -37,17 +55,15 @@ struct BlasOperand {
 }  // namespace
 
 Recorder::Recorder(std::shared_ptr<const Device> device, const CudaOptions& options)
-    : device_(std::move(device)), options_(options), branches_(kBranches) {
+    : device_(std::move(device)), options_(options), branches_(kBranches), blas_(blas_handle(*device_)) {
   for (Branch& branch : branches_) branch.stream = make_stream();
   cudaEvent_t event = nullptr;
   check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");
   event_.reset(event);
-  cublasHandle_t blas = nullptr;
-  check(blas_library().create(&blas), "starting cuBLAS");
-  blas_.reset(blas, [](cublasHandle_t owned) { check_release(blas_library().destroy(owned)); });
 }
 
 Executable Recorder::capture(const std::function<void()>& record) {
+  std::unique_lock lock(capturing);
   device_->select();
   cudaStream_t trunk = branches_[0].stream.get();
   // The relaxed mode lets this thread allocate meanwhile, and puts no bounds on other threads.
@@ -63,15 +79,15 @@ Executable Recorder::capture(const std::function<void()>& record) {
   const Owned<cudaGraph_t, cudaGraphDestroy> graph(captured);
   std::vector<Memory> memory = std::exchange(graph_memory_, {});
   current_ = 0;
+  lock.unlock();
   if (failure) std::rethrow_exception(failure);
   check(ended, "ending a graph");
 
   cudaGraphExec_t instance = nullptr;
   check(cudaGraphInstantiateWithFlags(&instance, graph.get(), 0), "building a graph");
   const std::shared_ptr<CUgraphExec_st> ready(
-      instance, [device = device_, blas = blas_, memory = std::move(memory)](cudaGraphExec_t owned) {
-        device->retire(owned);
-      });
+      instance,
+      [device = device_, memory = std::move(memory)](cudaGraphExec_t owned) { device->retire(owned); });
   return [device = device_, ready] { device->run(ready.get()); };
 }
 
@@ -94,8 +110,8 @@ void Recorder::multiply(const Product& product) {
   if (!branch.blas_workspace) branch.blas_workspace = device_->allocate(kBlasWorkspaceBytes);
   graph_memory_.push_back(branch.blas_workspace);
   // In this order: setting the stream resets the workspace.
-  check(blas.set_stream(blas_.get(), branch.stream.get()), "setting cuBLAS's stream");
-  check(blas.set_workspace(blas_.get(), branch.blas_workspace.get(), kBlasWorkspaceBytes),
+  check(blas.set_stream(blas_, branch.stream.get()), "setting cuBLAS's stream");
+  check(blas.set_workspace(blas_, branch.blas_workspace.get(), kBlasWorkspaceBytes),
         "setting cuBLAS's workspace");
 
   // A row-major `out` is the column-major product of the transposes, in the other order.
@@ -103,7 +119,7 @@ void Recorder::multiply(const Product& product) {
   const BlasOperand second(product.left, product.rows, product.depth);
   const int columns = narrow(product.columns);
   const float one = 1, kept = product.accumulate ? 1 : 0;
-  check(blas.sgemm(blas_.get(), first.operation, second.operation, columns, narrow(product.rows),
+  check(blas.sgemm(blas_, first.operation, second.operation, columns, narrow(product.rows),
                    narrow(product.depth), &one, first.data, first.stride, second.data, second.stride, &kept,
                    static_cast<float*>(product.out), columns),
         "multiplying matrices");

@@ -19,7 +19,7 @@ struct Product {
   bool accumulate = false;
 };
 
-/// Turns kernel launches and cuBLAS products into CUDA graphs. It serves one thread at a time.
+/// Turns kernel launches and cuBLAS products into CUDA graphs. Threads may share it, and take turns.
 /// Its graphs share cuBLAS's workspaces, so they must all run on the device's one stream.
 class Recorder {
  public:
@@ -67,7 +67,7 @@ class Recorder {
   std::vector<Branch> branches_;
   size_t current_ = 0;
   Owned<cudaEvent_t, cudaEventDestroy> event_;
-  std::shared_ptr<cublasContext> blas_;
+  cublasHandle_t blas_;
   std::vector<Memory> graph_memory_;
 };
 

@@ -17,12 +17,6 @@ namespace {
   throw std::runtime_error("The GPU failed while " + doing + ": " + reason);
 }
 
-/// After a fault in a kernel every call fails, so one note is enough.
-void note_once(const char* reason) {
-  static std::atomic_flag noted;
-  if (!noted.test_and_set()) std::fprintf(stderr, "tidegate: could not release a GPU resource: %s\n", reason);
-}
-
 }  // namespace
 
 void check(cudaError_t status, const char* doing) {
@@ -36,11 +30,11 @@ void check(cublasStatus_t status, const char* doing) {
 
 void check_release(cudaError_t status) noexcept {
   // At exit the runtime may go before a static object does, and takes everything with it.
-  if (status != cudaSuccess && status != cudaErrorCudartUnloading) note_once(cudaGetErrorString(status));
-}
-
-void check_release(cublasStatus_t status) noexcept {
-  if (status != CUBLAS_STATUS_SUCCESS) note_once(blas_library().status_string(status));
+  if (status == cudaSuccess || status == cudaErrorCudartUnloading) return;
+  // After a fault in a kernel every call fails, so one note is enough.
+  static std::atomic_flag noted;
+  if (noted.test_and_set()) return;
+  std::fprintf(stderr, "tidegate: could not release a GPU resource: %s\n", cudaGetErrorString(status));
 }
 
 }  // namespace tidegate::kernels::cuda

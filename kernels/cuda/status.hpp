@@ -13,7 +13,6 @@ void check(cublasStatus_t status, const char* doing);
 
 /// For destructors, which cannot throw: the first failure is noted on stderr.
 void check_release(cudaError_t status) noexcept;
-void check_release(cublasStatus_t status) noexcept;
 
 template <auto kDestroy>
 struct Release {

@@ -93,7 +93,7 @@ TEST_CASE("deleting any one barrier from the kernels gives a wrong result") {
       caught[barrier] = caught[barrier] || goes_wrong_without(barrier, run);
     }
   }
-  CHECK(caught.size() >= 6);
+  CHECK(caught.size() >= 14);
   for (const auto& entry : caught) {
     CAPTURE(entry.first);
     CHECK(entry.second);

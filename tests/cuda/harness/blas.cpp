@@ -47,12 +47,8 @@ void multiply(float alpha, const Operand& a, const Operand& b, float beta, float
 }  // namespace
 
 cublasStatus_t cublasCreate_v2(cublasHandle_t* handle) {
-  *handle = new cublasContext;
-  return CUBLAS_STATUS_SUCCESS;
-}
-
-cublasStatus_t cublasDestroy_v2(cublasHandle_t handle) {
-  delete handle;
+  static cublasContext of_the_one_card;
+  *handle = &of_the_one_card;
   return CUBLAS_STATUS_SUCCESS;
 }
 
@@ -85,7 +81,7 @@ cublasStatus_t cublasSgemm_v2(cublasHandle_t handle, cublasOperation_t a_operati
 const char* cublasGetStatusString(cublasStatus_t) { return "cuBLAS refused its arguments"; }
 
 const tidegate::kernels::cuda::BlasLibrary& tidegate::kernels::cuda::blas_library() {
-  static const BlasLibrary library{cublasCreate_v2,       cublasDestroy_v2, cublasSetStream_v2,
-                                   cublasSetWorkspace_v2, cublasSgemm_v2,   cublasGetStatusString};
+  static const BlasLibrary library{cublasCreate_v2, cublasSetStream_v2, cublasSetWorkspace_v2, cublasSgemm_v2,
+                                   cublasGetStatusString};
   return library;
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 // A stand-in for the part of the CUDA runtime and language that the back end uses.
-// NOLINTBEGIN(bugprone-reserved-identifier): the names are CUDA's.
 
 #include <cstdint>
 #include <cstring>
@@ -134,5 +133,3 @@ T __shfl_xor_sync(unsigned /*every_lane*/, T value, int lane_bits) {
   std::memcpy(&value, &bits, sizeof value);
   return value;
 }
-
-// NOLINTEND(bugprone-reserved-identifier)
