@@ -12,15 +12,17 @@ target_link_libraries(bench_contest PUBLIC bench_peak
                                     PRIVATE benchmark::benchmark CLI11::CLI11 fmt::fmt OpenMP::OpenMP_CXX)
 set_source_files_properties(support/command_line.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
+add_subdirectory(gpu)
+
 add_executable(train_steps train_steps.cpp)
 target_link_libraries(train_steps PRIVATE bench_peak CLI11::CLI11 fmt::fmt)
 target_compile_options(train_steps PRIVATE -O0)
 
 add_executable(gru_kernels gru_kernels.cpp)
-target_link_libraries(gru_kernels PRIVATE bench_contest)
+target_link_libraries(gru_kernels PRIVATE bench_gpu)
 
 add_executable(attention_kernels attention_kernels.cpp)
-target_link_libraries(attention_kernels PRIVATE bench_contest)
+target_link_libraries(attention_kernels PRIVATE bench_gpu)
 
 # Versions before 3 are too slow to be a fair peer. With another threading runtime, its idle workers would spin
 # against ours.

@@ -3,6 +3,7 @@
 #include <string_view>
 
 #include <tidegate/bench/attention/composed.hpp>
+#include <tidegate/bench/gpu/contenders.hpp>
 #include <tidegate/bench/support/replay.hpp>
 #include <tidegate/core/support/random.hpp>
 
@@ -65,7 +66,7 @@ Contest multi_head_contest() {
           .awkward_sizes = {{3, 50, 50, 3, 17}, {37, 50, 50, 3, 17}, {37, 7, 191, 2, 100}},
           .flops = flops,
           .oracle = float64_oracle(record_multi_head),
-          .contenders = cpu_contenders(record_multi_head),
+          .contenders = contenders_on_every_device(record_multi_head),
           .peer = "eigen"};
 }
 
@@ -80,7 +81,7 @@ Contest additive_contest() {
           .awkward_sizes = {{3, 50, 17, 17}, {37, 50, 100, 17}, {37, 50, 191, 100}},
           .flops = flops,
           .oracle = float64_oracle(record_additive),
-          .contenders = cpu_contenders(record_additive),
+          .contenders = contenders_on_every_device(record_additive),
           .peer = "eigen"};
 }
 

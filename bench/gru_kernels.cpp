@@ -1,5 +1,6 @@
 // Times one bidirectional GRU layer in every implementation that this build has.
 
+#include <tidegate/bench/gpu/contenders.hpp>
 #include <tidegate/bench/gru/composed.hpp>
 #include <tidegate/bench/gru/layer_data.hpp>
 #include <tidegate/bench/gru/onednn.hpp>
@@ -23,6 +24,7 @@ std::vector<Contender> contenders() {
 #ifdef TIDEGATE_HAS_ONEDNN
   list.push_back({.name = kPeer, .prepare = prepare_onednn_gru, .also_on_one_thread = true});
 #endif
+  std::ranges::move(gpu_gru_contenders(record_layer), std::back_inserter(list));
   return list;
 }
 
@@ -34,6 +36,7 @@ double flops(const Task& task) {
 }
 
 Contest gru_contest() {
+  const std::vector<Contender> list = contenders();
   return {.title = "One bidirectional GRU layer",
           .axes = {"batch", "steps", "inputs", "width"},
           .usual_sizes = {{64, 72, 4, 64},
@@ -50,8 +53,8 @@ Contest gru_contest() {
                             {37, 48, 7, 191}},
           .flops = flops,
           .oracle = float64_oracle(record_layer),
-          .contenders = contenders(),
-          .peer = kPeer};
+          .contenders = list,
+          .peer = list.back().name.starts_with(kCudnn) ? kCudnn : kPeer};
 }
 
 }  // namespace

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import torch
 from torch.utils.flop_counter import FlopCounterMode
@@ -58,6 +59,14 @@ def median_ms(step: Step, seconds: float) -> float:
     return 1e3 * statistics.median(end - start for start, end in pairwise(stamps))
 
 
+def tidegate_report(program: Path, *arguments: str) -> dict[str, Any]:
+    command = [str(program), *arguments]
+    finished = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+    if finished.returncode != 0:
+        sys.exit(f"{' '.join(command)} failed with status {finished.returncode}")
+    return dict(json.loads(finished.stdout))
+
+
 @dataclass
 class Timings:
     """One workload's fastest round: tidegate's by thread count, and PyTorch's by how it was run."""
@@ -73,11 +82,9 @@ class Comparison:
         self.peak_gflops = 0.0
 
     def time_tidegate(self, name: str, threads: int) -> float:
-        command = [str(self.program), "--threads", str(threads), "--seconds", str(self.seconds), name]
-        finished = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
-        if finished.returncode != 0:
-            sys.exit(f"{' '.join(command)} failed with status {finished.returncode}")
-        report = json.loads(finished.stdout)
+        report = tidegate_report(
+            self.program, "--threads", str(threads), "--seconds", str(self.seconds), name
+        )
         self.kernels = report["kernels"]
         if threads == self.threads:
             self.peak_gflops = max(self.peak_gflops, report["peak_gflops"])

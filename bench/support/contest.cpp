@@ -39,6 +39,7 @@ class Timekeeper {
 
   void time(benchmark::State& state, Row& row, int threads) {
     if (current_ != &row) start(row, threads);
+    if (!attempt_.run) return state.SkipWithError("not supported");
     if (row.shortened) return state.SkipWithError("too slow to repeat");
     for ([[maybe_unused]] const auto iteration : state) row.seconds.push_back(seconds_of(attempt_.run));
     state.counters["flops"] = {contest_.flops(row.task), benchmark::Counter::kIsIterationInvariantRate};
@@ -52,12 +53,13 @@ class Timekeeper {
     attempt_ = {};
     const Results& expected = oracle_results(row.task.sizes);
     attempt_ = row.contender->prepare(row.task, threads);
+    if (!attempt_.run) return;
     const double seconds = seconds_of(attempt_.run);
     row.threads = attempt_.threads;
     row.error = largest_error(attempt_.results(), expected);
     row.accurate = row.error < (row.task.pass == Pass::training ? kGradientTolerance : kOutputTolerance);
     // A cold run would be unfair to the peer that every speed-up is measured against.
-    row.shortened = seconds > kTooSlowToRepeat && row.contender->name != contest_.peer;
+    row.shortened = seconds > kTooSlowToRepeat && !row.contender->name.starts_with(contest_.peer);
     if (row.shortened) row.seconds.push_back(seconds);
   }
 

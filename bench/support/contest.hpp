@@ -26,7 +26,7 @@ using Results = std::vector<std::vector<double>>;
 
 /// A task that is set up and ready to be timed.
 struct Attempt {
-  /// Does the work once, and returns when it is done.
+  /// Does the work once, and returns when it is done. Empty if the contender cannot do the task.
   std::function<void()> run;
   std::function<Results()> results;
   /// The CPU threads that it keeps busy, which may be fewer than it was offered.
@@ -55,7 +55,7 @@ struct Contest {
   std::function<double(const Task&)> flops;
   /// Computes in float64, and is not timed.
   Contender oracle;
-  /// Speed-ups are over the first, and over the one named `peer` if it is there.
+  /// Speed-ups are over the first, and over the fastest of those whose names start with `peer`.
   std::vector<Contender> contenders;
   std::string peer;
 };

@@ -27,7 +27,7 @@ class Table {
   }
 
   void print_rows() {
-    static constexpr auto kColumns = "  {:<14}{:>8}{:>12}{:>10}{:>9}{:>14}{:>12}{:>10}{}\n";
+    static constexpr auto kColumns = "  {:<16}{:>8}{:>12}{:>10}{:>9}{:>14}{:>12}{:>10}{}\n";
     fmt::print("\n{} ({})\n\n", contest_.title, fmt::join(contest_.axes, ", "));
     fmt::print(kColumns, "", "threads", "ms", "GFLOP/s", "of peak", "vs " + baseline_, "vs " + contest_.peer,
                "error", "");
@@ -51,7 +51,7 @@ class Table {
   }
 
   void print_means(const std::string& other) const {
-    static constexpr auto kColumns = "  {:<14}{:>12}{:>18}{:>10}{:>10}\n";
+    static constexpr auto kColumns = "  {:<16}{:>12}{:>18}{:>10}{:>10}\n";
     fmt::print("\nGeometric mean of the speed-ups over {}\n", other);
     fmt::print(kColumns, "", name_of(Pass::inference), name_of(Pass::training), "both", "lowest");
     for (const Contender& contender : contest_.contenders) {
@@ -71,7 +71,7 @@ class Table {
   }
 
   bool has(const std::string& name) const {
-    return std::ranges::any_of(best_, [&](const Row* row) { return row->contender->name == name; });
+    return std::ranges::any_of(best_, [&](const Row* row) { return row->contender->name.starts_with(name); });
   }
 
  private:
@@ -81,9 +81,14 @@ class Table {
   }
 
   std::optional<double> speed_up(const Row& row, const std::string& other) const {
-    const auto found = find(row.task, other);
-    if (found == best_.end()) return std::nullopt;
-    return median((*found)->seconds) / median(row.seconds);
+    std::vector<double> seconds;
+    for (const Row* rival : best_) {
+      if (rival->task == row.task && rival->contender->name.starts_with(other)) {
+        seconds.push_back(median(rival->seconds));
+      }
+    }
+    if (seconds.empty()) return std::nullopt;
+    return std::ranges::min(seconds) / median(row.seconds);
   }
 
   double peak(const Row& row) {

@@ -44,3 +44,9 @@ if(TIDEGATE_CUDA)
   set_target_properties(gpu_tests PROPERTIES
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
 endif()
+
+if(TIDEGATE_BENCH)
+  add_test(NAME gpu_benchmark COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/benchmark_test.sh
+    $<TARGET_FILE:gru_kernels> $<TARGET_FILE:cuda_stand_in>)
+  set_tests_properties(gpu_benchmark PROPERTIES LABELS cuda-on-cpu)
+endif()
