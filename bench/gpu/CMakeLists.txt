@@ -7,6 +7,10 @@ if(NOT TIDEGATE_CUDA)
 endif()
 add_dependencies(bench_gpu tidegate_cuda)
 
+# For the bundle, which has no room for oneDNN and the runtimes that it brings.
+add_executable(gru_kernels_without_onednn ../gru_kernels.cpp)
+target_link_libraries(gru_kernels_without_onednn PRIVATE bench_gpu)
+
 find_path(CUDNN_INCLUDE_DIR cudnn.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
 find_library(CUDNN_LIBRARY cudnn HINTS ${CUDAToolkit_LIBRARY_DIR})
 if(NOT CUDNN_INCLUDE_DIR OR NOT CUDNN_LIBRARY)

@@ -15,7 +15,8 @@ trap 'rm -rf "$staging"' EXIT
 bundle=$staging/tidegate-gpu
 mkdir -p "$bundle"/{bin,lib/tidegate,bench}
 
-programs=(tools/tidegate tests/gpu_tests bench/gru_kernels bench/attention_kernels bench/train_steps)
+programs=(tools/tidegate tests/gpu_tests bench/gpu/gru_kernels_without_onednn bench/attention_kernels
+  bench/train_steps)
 for file in "${programs[@]}" lib/tidegate/libtidegate_cuda.so; do
   if [[ ! -f $build/$file ]]; then
     echo "$build/$file does not exist. Use ./run build on a machine with nvcc." >&2

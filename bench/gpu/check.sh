@@ -35,8 +35,8 @@ stage() {
   summary+=("$(printf '%-28s%-15s%4d s' "$name" "$verdict" $((SECONDS - start)))")
 }
 
-widths=()
-for width in 16 32 64 96 112 128 160 192; do widths+=(--shape "64,72,64,$width"); done
+shapes=(--shape "256,96,256,256")
+for width in 16 32 64 96 112 128 160 192; do shapes+=(--shape "64,72,64,$width"); done
 sanitize=(compute-sanitizer --error-exitcode 1 --print-limit 20)
 on_gpu=(--seconds 0.1 '--benchmark_filter=/(cuda|cuDNN)')
 
@@ -46,7 +46,7 @@ stage "card" 10 nvidia-smi
 stage "comparisons with float64" 70 bin/gpu_tests '[gpu]'
 stage "fit on the GPU" 30 bin/tidegate fit seattle-weather.csv --target temp_max --horizon 7 --epochs 3 \
   --device cuda --out "$scratch/run"
-stage "GRU against cuDNN" 120 bin/gru_kernels "${on_gpu[@]}" "${widths[@]}" --shape 256,96,256,256
+stage "GRU against cuDNN" 120 bin/gru_kernels_without_onednn "${on_gpu[@]}" "${shapes[@]}"
 stage "multi-head attention" 20 bin/attention_kernels "${on_gpu[@]}"
 stage "additive attention" 15 bin/attention_kernels additive "${on_gpu[@]}"
 stage "W1-W4 against PyTorch" 100 "$python" bench/gpu_versus_pytorch.py --program bin/train_steps
