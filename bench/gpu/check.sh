@@ -47,6 +47,7 @@ stage "comparisons with float64" 70 bin/gpu_tests '[gpu]'
 stage "fit on the GPU" 30 bin/tidegate fit seattle-weather.csv --target temp_max --horizon 7 --epochs 3 \
   --device cuda --out "$scratch/run"
 stage "GRU against cuDNN" 120 bin/gru_kernels_without_onednn "${on_gpu[@]}" "${shapes[@]}"
+stage "cuDNN was timed" 1 grep -q '^Geometric mean of the speed-ups over cuDNN' "$results"
 stage "multi-head attention" 20 bin/attention_kernels "${on_gpu[@]}"
 stage "additive attention" 15 bin/attention_kernels additive "${on_gpu[@]}"
 stage "W1-W4 against PyTorch" 100 "$python" bench/gpu_versus_pytorch.py --program bin/train_steps

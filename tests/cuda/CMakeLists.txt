@@ -1,20 +1,21 @@
 tidegate_require(Boost libboost-context-dev COMPONENTS context)
 find_package(Threads REQUIRED)
 
-# The CUDA module's sources, compiled for the host against the stand-ins. One file includes all the kernels.
+# The CUDA module's sources, compiled for the host against the stand-ins.
 get_target_property(kernel_files tidegate_cuda_sources TIDEGATE_KERNEL_FILES)
 list(TRANSFORM kernel_files REPLACE "(.+)" "#include <tidegate/kernels/cuda/\\1>\n")
 string(JOIN "" kernel_includes ${kernel_files})
-file(CONFIGURE OUTPUT kernels.cpp CONTENT "${kernel_includes}")
+file(CONFIGURE OUTPUT generated/kernel_files.inc CONTENT "${kernel_includes}")
 
-add_library(cuda_harness STATIC ${CMAKE_CURRENT_BINARY_DIR}/kernels.cpp harness/blas.cpp harness/harness.cpp
+add_library(cuda_harness STATIC harness/blas.cpp harness/harness.cpp harness/kernels.cpp
   harness/memory.cpp harness/runtime.cpp harness/streams.cpp harness/threads.cpp)
 set_target_properties(cuda_harness PROPERTIES POSITION_INDEPENDENT_CODE ON CXX_VISIBILITY_PRESET hidden)
-target_include_directories(cuda_harness PRIVATE harness/stand_ins PUBLIC ${PROJECT_BINARY_DIR}/include)
+target_include_directories(cuda_harness PRIVATE harness/stand_ins ${CMAKE_CURRENT_BINARY_DIR}/generated
+                                        PUBLIC ${PROJECT_BINARY_DIR}/include)
 target_link_libraries(cuda_harness PRIVATE tidegate_cuda_sources Boost::context Threads::Threads)
 # Kernels view floats as float4, and their `#pragma unroll` means nothing to the host's compiler.
 target_compile_options(cuda_harness PRIVATE -fno-strict-aliasing -Wno-unknown-pragmas)
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/kernels.cpp harness/blas.cpp harness/threads.cpp
+set_source_files_properties(harness/blas.cpp harness/kernels.cpp harness/threads.cpp
   PROPERTIES COMPILE_OPTIONS $<IF:$<BOOL:${TIDEGATE_SANITIZE}>,-O1,-O2>)
 
 # The same as a module, under the real one's name: beside a copy of a program, it is that program's GPU.
