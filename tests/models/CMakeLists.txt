@@ -4,3 +4,7 @@ tidegate_add_test(models backtest_test.cpp fit_test.cpp inputs_test.cpp interval
 target_link_libraries(models_tests PRIVATE test_cases nlohmann_json::nlohmann_json)
 
 tidegate_add_test(mechanisms mechanisms_test.cpp)
+
+tidegate_add_test(models_cuda cuda_test.cpp)
+target_link_libraries(models_cuda_tests PRIVATE test_cases cuda_harness)
+set_tests_properties(models_cuda PROPERTIES LABELS cuda-on-cpu)
