@@ -29,6 +29,17 @@ ColumnSummary summarize(const Column& column, const ReadOptions& options) {
   return summary;
 }
 
+/// Such cells are neither missing nor part of the mean.
+void note_text_among_numbers(const Table& table, const Column& column, std::vector<std::string>& notes) {
+  if (column.type != Column::Type::number || column.texts.empty()) return;
+  const auto is_text = [](int32_t code) { return code != Column::kNoText; };
+  const auto first = std::ranges::find_if(column.text_codes, is_text);
+  notes.push_back(fmt::format(
+      "'{0}' has text among its numbers in {1}, first '{2}' in row {3}. Correct it, or give --missing '{2}'.",
+      column.name, counted(std::ranges::count_if(column.text_codes, is_text), "row"), column.texts[*first],
+      table.lines[first - column.text_codes.begin()]));
+}
+
 void count_gaps_and_duplicates(const Grid& grid, const SeriesIds& series, Inspection& result) {
   std::vector<std::pair<int32_t, int32_t>> places(grid.row_of.size());
   for (size_t row = 0; row < places.size(); ++row) places[row] = {series.of(row), grid.row_of[row]};
@@ -115,7 +126,10 @@ Inspection inspect(const Table& table, const std::string& target) {
     result.start = iso_time(std::ranges::min(table.times));
     result.end = iso_time(std::ranges::max(table.times));
   }
-  for (const Column& column : table.columns) result.columns.push_back(summarize(column, table.options));
+  for (const Column& column : table.columns) {
+    result.columns.push_back(summarize(column, table.options));
+    note_text_among_numbers(table, column, result.notes);
+  }
 
   std::optional<int> asked_for;
   if (!target.empty()) {

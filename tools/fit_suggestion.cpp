@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
 #include <tidegate/models/settings/declarations.hpp>
 
 namespace tidegate::tools {
@@ -32,9 +30,9 @@ std::string suggest_fit(const InspectCommand& command, const Inspection& found) 
   for (const auto& [key, values] : command.assignments) {
     for (const std::string& value : values) text += flag(find_setting(settings, key).flag, value);
   }
-  std::set<double> sentinels;
+  // Only the target's code stops a fit, and another column's may be one of its real values.
   for (const ColumnSummary& column : found.columns) {
-    if (column.sentinel && sentinels.insert(*column.sentinel).second)
+    if (column.sentinel && column.name == found.target)
       text += flag("missing", fmt::to_string(*column.sentinel));
   }
   return text;

@@ -29,6 +29,13 @@ struct Reading {
   bool is_complete() const { return problem.empty(); }
 };
 
+/// "1-01" or "31/12" is too short to hold a year.
+std::string_view why_unreadable(std::string_view cell) {
+  const bool is_two_short_numbers =
+      cell.size() <= 5 && is_digit(cell.front()) && is_digit(cell.back()) && cell.find_first_of("-/") <= 2;
+  return is_two_short_numbers ? "has no calendar year" : "cannot be read as a time";
+}
+
 Reading read_with(const Cells& cells, const std::function<std::optional<Stamp>(std::string_view)>& parse) {
   Reading reading;
   std::optional<bool> has_offsets;
@@ -37,8 +44,7 @@ Reading read_with(const Cells& cells, const std::function<std::optional<Stamp>(s
     if (stamp && stamp->local != kNoTime && !has_offsets) has_offsets = stamp->offset_minutes.has_value();
     if (!stamp || (stamp->local != kNoTime && has_offsets != stamp->offset_minutes.has_value())) {
       reading.bad_cell = cell;
-      reading.problem =
-          stamp ? "differs from the rows above in stating a UTC offset" : "cannot be read as a time";
+      reading.problem = stamp ? "differs from the rows above in stating a UTC offset" : why_unreadable(cell);
       break;
     }
     reading.times.local.push_back(stamp->local);

@@ -20,8 +20,6 @@ constexpr std::string_view kUnitWords[] = {"unit", "units", "utc", "s",   "mm", 
                                            "kg",   "w",     "kw",  "mw",  "gw",  "wh", "kwh", "mwh", "hpa",
                                            "deg",  "degc",  "ppm", "usd", "eur", "$",  "€",   "-"};
 
-bool is_value(CellKind kind) { return kind == CellKind::number || kind == CellKind::time; }
-
 bool has_value(const Record& record) {
   return std::ranges::any_of(record.cells, [](std::string_view cell) { return is_value(kind_of(cell)); });
 }

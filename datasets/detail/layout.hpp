@@ -12,6 +12,8 @@ enum class CellKind { missing, number, time, text };
 
 CellKind kind_of(std::string_view cell);
 
+inline bool is_value(CellKind kind) { return kind == CellKind::number || kind == CellKind::time; }
+
 /// Where the table lies in a file, among titles, units and footers.
 struct Layout {
   char separator = ',';

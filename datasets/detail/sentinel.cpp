@@ -29,7 +29,8 @@ std::optional<Sentinel> find_sentinel(const std::vector<double>& observed, const
     const auto [low, high] = std::ranges::minmax(rest);
     // Real peaks reach far above the rest, so a high code must stand further off than a low one.
     const bool is_far = code < low ? low - code > 2 * deviation_of(rest) : code - high > high - low;
-    if (is_far && low < high) return Sentinel{code, static_cast<int>(count)};
+    const bool is_only_negative = code < 0 && low >= 0;
+    if ((is_far || is_only_negative) && low < high) return Sentinel{code, static_cast<int>(count)};
   }
   return std::nullopt;
 }

@@ -129,4 +129,6 @@ TEST_CASE("a sentinel in the target stops a fit") {
   }
   for (const std::string value : {"0", "-237.4", "1000"}) CHECK_NOTHROW(prepared(with_code(value, 10)));
   CHECK_NOTHROW(prepared(with_code("-999", 100)));
+  const auto wide = [](int row) { return std::to_string(row % 10 == 1 ? -200 : 50 * wiggle(row)); };
+  CHECK_THAT(fit_refusal(hourly("y", 100, wide)), mentions("--missing -200"));
 }

@@ -36,6 +36,11 @@ TEST_CASE("an inspection describes the file as it stands") {
   CHECK(found.target == "y");
 }
 
+TEST_CASE("text among numbers is pointed out") {
+  CHECK_THAT(joined(inspected("a,y\n7,1\n3,about 2\n4,5\n").notes),
+             mentions("1 row, first 'about 2' in row 3"));
+}
+
 TEST_CASE("a season is found beneath a trend, and none in a random walk") {
   CHECK(inspected(hourly("y", 600, drifting(24, 5))).season == 24);
   CHECK(inspected(hourly("y", 600, drifting(12, 5))).season == 12);

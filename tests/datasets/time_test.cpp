@@ -125,7 +125,8 @@ TEST_CASE("an impossible time is refused with its row") {
 
 TEST_CASE("times that cannot be placed are refused or reported") {
   CHECK_THAT(read_refusal("year,month,day,y\n2023,2,28,1\n2023,2,29,2\n"), mentions("row 3, column 'day'"));
-  CHECK_THAT(read_refusal("Month,y\n1-01,1\n1-02,2\n"), mentions("--time none"));
+  CHECK_THAT(read_refusal("Month,y\n1-01,1\n1-02,2\n"),
+             mentions("no calendar year") && mentions("--time none"));
   CHECK_THAT(read_refusal("date,y\nJan-30,1\nJan-31,2\nFeb-01,3\n"), mentions("no year"));
   const Table table = parse_table("date,y\n2024-01-01,1\n,2\n2024-01-03,3\n");
   CHECK(table.columns[1].numbers == std::vector<double>{1, 3});

@@ -159,9 +159,10 @@ TEST_CASE("a stored number keeps its value beside numbers typed with a decimal c
 
 TEST_CASE("a sheet is chosen by name unless only one holds data") {
   Book book{{{"name='Blank'", "<row><c s='1'/></row>"}, {"name='North'", days(2, 10)}}};
+  book.sheets.emplace_back("name='Read me'", row({text("Exported in 2024")}));
   CHECK(parse_table(book.bytes()).columns[1].number(0) == 10);
   book.sheets.emplace_back("name='Old' state='hidden'", days(2, 20));
-  CHECK_THAT(joined(parse_table(book.bytes()).notes), mentions("'North', not the hidden 'Old'"));
+  CHECK_THAT(joined(parse_table(book.bytes()).notes), mentions("Read the sheet 'North' of"));
   book.sheets.emplace_back("name='South'", days(2, 30));
   CHECK_THAT(read_refusal(book.bytes()), mentions("'North', 'Old', 'South'") && mentions("--sheet"));
   CHECK(parse_table(book.bytes(), {.sheet = "south"}).columns[1].number(0) == 30);

@@ -1,4 +1,5 @@
 #include <tidegate/datasets/detail/characters.hpp>
+#include <tidegate/datasets/detail/layout.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
 #include <tidegate/datasets/detail/number_text.hpp>
 #include <tidegate/datasets/detail/xlsx/sheet_reader.hpp>
@@ -6,6 +7,7 @@
 #include <charconv>
 #include <map>
 #include <numeric>
+#include <utility>
 
 namespace tidegate::detail {
 namespace {
@@ -117,13 +119,16 @@ int SheetReader::column_of(pugi::xml_node cell, int previous) const {
   return column;
 }
 
-bool SheetReader::is_empty(const std::string& part) {
-  bool empty = true;
+bool SheetReader::holds_values(const std::string& part) {
+  const auto has_value = [&](pugi::xml_node cell) {
+    return child(cell, "f") || is_value(kind_of(text_of(cell)));
+  };
+  bool found = false;
   archive_.for_each(part, "sheetData", "row", [&](pugi::xml_node row) {
-    return empty = !row.find_child(
-               [&](pugi::xml_node cell) { return child(cell, "f") || !text_of(cell).empty(); });
+    found = row.find_child(has_value);
+    return !found;
   });
-  return empty;
+  return found;
 }
 
 Sheet SheetReader::read(const std::string& part) {

@@ -16,7 +16,8 @@ class SheetReader {
   SheetReader(Archive& archive, const std::string& strings_part, const std::string& styles_part,
               int serial_of_1970);
 
-  bool is_empty(const std::string& part);
+  /// Whether any cell is a number, a time or a formula. A sheet of remarks has none.
+  bool holds_values(const std::string& part);
   Sheet read(const std::string& part);
 
  private:

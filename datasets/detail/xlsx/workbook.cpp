@@ -80,20 +80,15 @@ Tab named_tab(const std::vector<Tab>& tabs, const std::string& name, const std::
   return *tab;
 }
 
-Tab only_filled_tab(std::vector<Tab> tabs, SheetReader& reader, const std::string& source,
-                    std::vector<std::string>& notes) {
+Tab only_tab_of_data(const std::vector<Tab>& tabs, SheetReader& reader, const std::string& source) {
   if (tabs.size() == 1) return tabs[0];
-  std::erase_if(tabs, [&](const Tab& tab) { return reader.is_empty(tab.part); });
-  if (tabs.empty()) refuse("{} has no rows of data.", source);
-  if (tabs.size() == 1) return tabs[0];
-  if (std::ranges::count(tabs, false, &Tab::is_hidden) != 1)
-    refuse("{} has several sheets with data: {}. Choose one with --sheet.", source, listed(tabs));
-  const auto place = std::ranges::find(tabs, false, &Tab::is_hidden);
-  Tab visible = *place;
-  tabs.erase(place);
-  notes.push_back(
-      fmt::format("Read the sheet '{}', not the hidden {}; --sheet chooses.", visible.name, listed(tabs)));
-  return visible;
+  std::vector<Tab> filled = tabs;
+  std::erase_if(filled, [&](const Tab& tab) { return !reader.holds_values(tab.part); });
+  if (filled.empty()) refuse("{} has no numbers in any of its sheets: {}.", source, listed(tabs));
+  if (filled.size() == 1) return filled[0];
+  if (std::ranges::count(filled, false, &Tab::is_hidden) != 1)
+    refuse("{} has several sheets with data: {}. Choose one with --sheet.", source, listed(filled));
+  return *std::ranges::find(filled, false, &Tab::is_hidden);
 }
 
 int serial_of_1970(Archive& archive, const std::string& workbook) {
@@ -118,10 +113,10 @@ Sheet read_sheet(std::string head, std::istream& stream, const std::string& sour
   const std::vector<Tab> tabs = worksheets(archive, workbook, links);
   SheetReader reader(archive, part_of_type(links, "sharedStrings"), part_of_type(links, "styles"),
                      serial_of_1970(archive, workbook));
-  std::vector<std::string> notes;
-  const Tab tab = name.empty() ? only_filled_tab(tabs, reader, source, notes) : named_tab(tabs, name, source);
+  const Tab tab = name.empty() ? only_tab_of_data(tabs, reader, source) : named_tab(tabs, name, source);
   Sheet sheet = reader.read(tab.part);
-  sheet.notes.insert(sheet.notes.begin(), notes.begin(), notes.end());
+  if (name.empty() && tabs.size() > 1)
+    sheet.notes.push_back(fmt::format("Read the sheet '{}' of {}; --sheet chooses.", tab.name, listed(tabs)));
   return sheet;
 }
 
