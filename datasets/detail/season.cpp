@@ -56,10 +56,12 @@ Evidence evidence_for(std::span<const double> values, int period) {
   return {{period, correlation}, correlation - std::max(0.0, autocorrelation(rest, period / 2))};
 }
 
-/// Few cycles agree by chance, and the more easily the more periods are tried.
+/// Few cycles or values agree by chance, and the more easily the more periods are tried.
 bool convinces(const Evidence& evidence, size_t values, double caution) {
   const double cycles = static_cast<double>(values) / evidence.season.steps;
-  return cycles >= 2.5 && evidence.strength > 0.1 + caution / std::sqrt(cycles);
+  if (cycles < 2.5) return false;
+  const double pairs = (cycles - 2) * evidence.season.steps;
+  return evidence.strength > std::max(0.1 + caution / std::sqrt(cycles), 3 / std::sqrt(pairs));
 }
 
 /// Multiples of a period repeat as well as it does, so this is the first peak that is nearly the highest.
