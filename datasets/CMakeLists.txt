@@ -7,31 +7,43 @@ endif()
 target_include_directories(tidegate SYSTEM PRIVATE ${LIBCSV_INCLUDE_DIR})
 target_link_libraries(tidegate PRIVATE ${LIBCSV_LIBRARY})
 
+target_link_libraries(tidegate PRIVATE date::date-tz)
+
 target_sources(tidegate PRIVATE
   dataset.cpp
+  prepare.cpp
   schema.cpp
   split.cpp
   table.cpp
   timeline.cpp
   windows.cpp
+  detail/blocks.cpp
   detail/calendar_inputs.cpp
   detail/column_choice.cpp
   detail/column_names.cpp
   detail/column_reader.cpp
   detail/date_column.cpp
+  detail/filling.cpp
   detail/fitting.cpp
+  detail/future_leak.cpp
   detail/grid.cpp
+  detail/grid_values.cpp
+  detail/gridding.cpp
   detail/inputs.cpp
   detail/layout.cpp
   detail/limits.cpp
   detail/number_text.cpp
   detail/raw_table.cpp
   detail/record_reader.cpp
+  detail/scaling.cpp
   detail/sentinel.cpp
-  detail/series.cpp
+  detail/series_groups.cpp
+  detail/series_split.cpp
   detail/several_series.cpp
   detail/spacing.cpp
+  detail/target_rows.cpp
   detail/text_source.cpp
   detail/time_columns.cpp
   detail/time_parts.cpp
-  detail/time_text.cpp)
+  detail/time_text.cpp
+  detail/time_zone.cpp)

@@ -11,13 +11,24 @@ namespace tidegate {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ReadOptions, time, time_format, encoding, missing, decimal)
 
+// An array each, since a schema may hold these for thousands of series.
+void to_json(nlohmann::json& value, const Scale& scale) {
+  value = {scale.offset, scale.scale, scale.deviation, scale.never_negative};
+}
+
+void from_json(const nlohmann::json& value, Scale& scale) {
+  scale = {value.at(0), value.at(1), value.at(2), value.at(3)};
+}
+
 namespace {
 
 using nlohmann::json;
 using Kind = InputColumn::Kind;
+using Form = InputColumn::Form;
 
 // In the order of the enumerations.
-constexpr std::string_view kKindNames[] = {"target", "number", "boolean", "category", "calendar"};
+constexpr std::string_view kKindNames[] = {"target", "number", "boolean", "category", "future", "calendar"};
+constexpr std::string_view kFormNames[] = {"value", "truth", "sine", "cosine", "label", "mark"};
 constexpr std::string_view kUnitNames[] = {"number", "millisecond", "business_day", "month"};
 
 void require(bool condition, std::string_view problem) {
@@ -28,7 +39,7 @@ void require(bool condition, std::string_view problem) {
 template <typename Enum, typename Names>
 Enum enum_from(const json& value, const Names& names) {
   const auto found = std::ranges::find(names, value.get<std::string>());
-  require(found != std::end(names), "unknown kind or unit " + value.dump());
+  require(found != std::end(names), "unknown kind, form or unit " + value.dump());
   return static_cast<Enum>(found - std::begin(names));
 }
 
@@ -45,7 +56,9 @@ json column_to_json(const InputColumn& column) {
           {"low", column.limits.low},
           {"high", column.limits.high},
           {"vocabulary", column.vocabulary},
-          {"fill_profile", column.fill_profile}};
+          {"fill_profile", column.fill_profile},
+          {"source", column.source},
+          {"form", kFormNames[static_cast<int>(column.form)]}};
 }
 
 InputColumn column_from_json(const json& value) {
@@ -57,10 +70,13 @@ InputColumn column_from_json(const json& value) {
                      value.at("never_negative"),
                      {limit_from(value.at("low"), Limits().low), limit_from(value.at("high"), Limits().high)},
                      value.at("vocabulary"),
-                     value.at("fill_profile")};
+                     value.at("fill_profile"),
+                     value.at("source"),
+                     enum_from<Form>(value.at("form"), kFormNames)};
   require(column.scale > 0 && column.deviation > 0, "a scale is not positive");
-  require(column.kind >= Kind::category || !column.fill_profile.empty(), "a fill profile is empty");
-  if (column.kind == Kind::calendar) detail::CalendarWave{column.name};
+  require(column.kind == Kind::category || column.kind == Kind::calendar || !column.fill_profile.empty(),
+          "a fill profile is empty");
+  if (column.kind == Kind::calendar) detail::CalendarInput{column.name, {}};
   return column;
 }
 
@@ -73,9 +89,36 @@ int Schema::count(Kind kind) const {
   return static_cast<int>(std::ranges::count(columns, kind, &InputColumn::kind));
 }
 
+DataOptions Schema::resolved(DataOptions options) const {
+  options.targets = options.features = options.categorical = options.angles = options.future = {};
+  options.series = series;
+  for (const InputColumn& column : columns) {
+    const auto list_in = [&](std::vector<std::string>& list) {
+      if (list.empty() || list.back() != column.source) list.push_back(column.source);
+    };
+    if (column.kind == Kind::target) list_in(options.targets);
+    if (column.kind == Kind::future) list_in(options.future);
+    if (column.form == Form::sine || column.form == Form::cosine) {
+      list_in(options.angles);
+    } else if (column.kind == Kind::category || column.form == Form::label || column.form == Form::mark) {
+      list_in(options.categorical);
+    } else if (place_of(column) == Kind::number) {
+      list_in(options.features);
+    }
+  }
+  if (options.features.empty()) options.features = {"none"};
+  return options;
+}
+
 std::string Schema::to_json() const {
   json value{{"step", {{"unit", kUnitNames[static_cast<int>(step.unit)]}, {"count", step.count}}},
              {"read", read_options},
+             {"series", series},
+             {"series_scales", series_scales},
+             {"scaler", scaler},
+             {"timezone", timezone},
+             {"holidays", holidays},
+             {"spikes", spikes},
              {"columns", json::array()}};
   for (const InputColumn& column : columns) value["columns"].push_back(column_to_json(column));
   return value.dump(-1, ' ', false, json::error_handler_t::replace);
@@ -89,6 +132,12 @@ Schema Schema::from_json(std::string_view text) {
     require(step.at("count").is_number_integer(), "the step is not a whole number");
     schema.step = {enum_from<Step::Unit>(step.at("unit"), kUnitNames), step.at("count")};
     schema.read_options = value.at("read");
+    value.at("series").get_to(schema.series);
+    value.at("series_scales").get_to(schema.series_scales);
+    value.at("scaler").get_to(schema.scaler);
+    value.at("timezone").get_to(schema.timezone);
+    value.at("holidays").get_to(schema.holidays);
+    value.at("spikes").get_to(schema.spikes);
     for (const json& column : value.at("columns")) schema.columns.push_back(column_from_json(column));
   } catch (const json::exception& error) {
     require(false, error.what());
@@ -96,6 +145,12 @@ Schema Schema::from_json(std::string_view text) {
   require(schema.step.count > 0, "the step is not positive");
   require(schema.target_count() > 0, "there is no target");
   require(std::ranges::is_sorted(schema.columns, {}, place_of), "the columns are out of order");
+  require(std::ranges::is_sorted(schema.holidays), "the holidays are out of order");
+  for (const auto& [name, scales] : schema.series_scales) {
+    require(std::ssize(scales) == schema.width() - schema.count(Kind::calendar), "a series lacks a scale");
+    for (const Scale& scale : scales)
+      require(scale.scale > 0 && scale.deviation > 0, "a scale is not positive");
+  }
   return schema;
 }
 

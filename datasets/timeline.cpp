@@ -40,6 +40,18 @@ int offset_at(const std::vector<Timeline::Offset>& offsets, int row) {
       ->minutes;
 }
 
+template <typename Clock>
+int first_row_from(Time wanted, Step step, Clock time_at) {
+  // The estimate is off by a few rows at most, or by a change of the clock.
+  constexpr double kFar = 2e9;
+  const double estimate = (wanted - time_at(0)) / nominal_length(step);
+  if (std::abs(estimate) >= kFar) return static_cast<int>(std::copysign(kFar, estimate));
+  int row = static_cast<int>(estimate);
+  while (time_at(row) < wanted) ++row;
+  while (time_at(row - 1) >= wanted) --row;
+  return row;
+}
+
 }  // namespace
 
 std::string iso_time(Time time) {
@@ -82,6 +94,8 @@ Time Timeline::local_time(int row) const {
   return start + units + clock_change * kMinute;
 }
 
+Time Timeline::time(int row) const { return local_time(row) - offset_at(offsets, row) * kMinute; }
+
 std::string Timeline::text(int row) const {
   if (!step.has_calendar()) return std::to_string(local_time(row));
   if (offsets.empty()) return iso_time(local_time(row));
@@ -90,30 +104,23 @@ std::string Timeline::text(int row) const {
                      std::abs(minutes) / 60, std::abs(minutes) % 60);
 }
 
-int Timeline::row_at(std::string_view time) const {
+Time Timeline::parse(std::string_view typed) const {
   std::optional<Stamp> wanted;
   if (step.has_calendar()) {
-    wanted = parse_stamp(trimmed(time), DateOrder::year_first);
-  } else if (const auto number = parse_plain_number(trimmed(time)); number && std::abs(*number) < 1e15) {
+    wanted = parse_stamp(trimmed(typed), DateOrder::year_first);
+  } else if (const auto number = parse_plain_number(trimmed(typed)); number && std::abs(*number) < 1e15) {
     wanted = Stamp{std::llround(*number)};
   }
   if (!wanted || wanted->has_short_year)
-    refuse("'{}' is not a time of this data. Write it like {}.", time, text(0));
+    refuse("'{}' is not a time of this data. Write it like {}.", typed, text(0));
 
-  const Stamp stamp = *wanted;
-  const auto time_at = [&](int row) {
-    const bool converts = stamp.offset_minutes && !offsets.empty();
-    return local_time(row) +
-           (converts ? stamp.offset_minutes.value_or(0) - offset_at(offsets, row) : 0) * kMinute;
-  };
-  // The estimate is off by a few rows at most, or by a change of the clock.
-  constexpr double kFar = 2e9;
-  const double estimate = (stamp.local - time_at(0)) / nominal_length(step);
-  if (std::abs(estimate) >= kFar) return static_cast<int>(std::copysign(kFar, estimate));
-  int row = static_cast<int>(estimate);
-  while (time_at(row) < stamp.local) ++row;
-  while (time_at(row - 1) >= stamp.local) --row;
-  return row;
+  if (offsets.empty()) return wanted->local;
+  const int row = first_row_from(wanted->local, step, [&](int each) { return local_time(each); });
+  return wanted->local - wanted->offset_minutes.value_or(offset_at(offsets, row)) * kMinute;
+}
+
+int Timeline::row_at(Time wanted) const {
+  return first_row_from(wanted, step, [&](int row) { return time(row); });
 }
 
 int Timeline::season_position(int row, int period) const {

@@ -42,15 +42,40 @@ std::vector<InputColumn> calendar_columns(Step step, int training_rows) {
   return columns;
 }
 
-CalendarWave::CalendarWave(std::string_view name) : is_sine_(name.ends_with("sin")) {
+std::vector<Time> read_holidays(const std::string& path) {
+  Table table;
+  try {
+    table = read_table(path);
+  } catch (const InputError& error) {
+    refuse("--holidays takes a file of dates such as 2024-12-25, one a line. {}", error.what());
+  }
+  if (!table.has_calendar)
+    refuse("--holidays {} holds no dates. Write one such as 2024-12-25 on each line.", path);
+  std::vector<Time> days = local_times(table);
+  for (Time& day : days) day -= time_of_day(day);
+  return distinct_sorted(std::move(days));
+}
+
+CalendarInput::CalendarInput(std::string_view name, const std::vector<Time>& holidays)
+    : holidays_(holidays), is_sine_(name.ends_with("sin")) {
   for (const Cycle& cycle : kCycles) {
     if (name == cycle.sine || name == cycle.cosine) phase_ = cycle.phase;
   }
-  if (phase_ == nullptr) refuse("'{}' is not a calendar column. Fit the model again.", name);
+  if (phase_ == nullptr && name != kHolidayColumn)
+    refuse("'{}' is not a calendar column. Fit the model again.", name);
 }
 
-double CalendarWave::operator()(Time local_time, Step step) const {
-  const double angle = 2 * std::numbers::pi * phase_(local_time, step);
+double CalendarInput::operator()(const Timeline& timeline, int row) const {
+  const Time time = timeline.local_time(row);
+  if (phase_ == nullptr) {
+    // A week or a month counts if any of its days is a holiday.
+    const Time day = time - time_of_day(time);
+    const bool spans_days = nominal_length(timeline.step) >= 2 * kDay;
+    const auto next = std::ranges::lower_bound(holidays_, day);
+    return next != holidays_.end() &&
+           *next + kDay <= (spans_days ? timeline.local_time(row + 1) : day + kDay);
+  }
+  const double angle = 2 * std::numbers::pi * phase_(time, timeline.step);
   return is_sine_ ? std::sin(angle) : std::cos(angle);
 }
 

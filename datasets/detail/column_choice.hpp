@@ -12,6 +12,8 @@ namespace tidegate::detail {
 struct ChosenColumn {
   int column;
   InputColumn::Kind kind;
+  /// `sine` stands for both columns of an angle, and `label` for one column for each label.
+  InputColumn::Form form = InputColumn::Form::value;
 };
 
 /// The columns that `--target all` stands for.

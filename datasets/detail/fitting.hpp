@@ -7,12 +7,10 @@
 
 namespace tidegate::detail {
 
-enum class Scaler { standard, minmax, robust };
-
-Scaler scaler_named(const std::string& name);
-
-/// Fits a column's scaler and fill profile, or its vocabulary. Refuses a target that holds a sentinel.
-InputColumn fit_column(const TrainingPart& training, ChosenColumn chosen, Limits limits, Scaler scaler,
-                       std::vector<std::string>& notes);
+/// Adds the inputs that are made of one column to a schema, with their scales and fill profiles or their
+/// vocabulary. Each series in the schema's `series_scales` gets a scale for each. Refuses a target that holds
+/// a sentinel.
+void fit_column(const TrainingPart& training, ChosenColumn chosen, Limits limits, Schema& schema,
+                std::vector<std::string>& notes);
 
 }  // namespace tidegate::detail

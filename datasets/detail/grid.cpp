@@ -2,8 +2,9 @@
 #include <tidegate/datasets/detail/grid.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
 #include <tidegate/datasets/detail/most_common.hpp>
-#include <tidegate/datasets/detail/several_series.hpp>
 #include <tidegate/datasets/detail/spacing.hpp>
+
+#include <limits>
 
 namespace tidegate::detail {
 namespace {
@@ -48,8 +49,15 @@ Hole widest_hole(const Table& table) {
       hole.length / nominal_length(step), step.words());
 }
 
+/// One series on a grid of its own.
+struct Placement {
+  Timeline timeline;
+  int rows = 0;
+  std::vector<int32_t> row_of;
+};
+
 /// Puts each row at the nearest grid time. The grid lies where most of the rows already are.
-Grid place_rows(const Table& table, Step step, const std::vector<Time>& times) {
+Placement place_rows(const Table& table, Step step, const std::vector<Time>& times) {
   std::vector<int64_t> units = times;
   if (step.unit == Step::Unit::month) std::ranges::transform(times, units.begin(), month_number);
   if (step.unit == Step::Unit::business_day)
@@ -59,7 +67,7 @@ Grid place_rows(const Table& table, Step step, const std::vector<Time>& times) {
   const auto [first, last] = std::ranges::minmax(units);
   if (last - first > 10 * int64_t{table.rows()} + 100'000) refuse_hole(table, step);
 
-  Grid grid{.timeline = {step, first * step.count + phase}, .rows = static_cast<int>(last - first + 1)};
+  Placement grid{.timeline = {step, first * step.count + phase}, .rows = static_cast<int>(last - first + 1)};
   grid.row_of.reserve(units.size());
   for (const int64_t unit : units) grid.row_of.push_back(static_cast<int32_t>(unit - first));
 
@@ -81,29 +89,29 @@ bool cells_differ(const Table& table, int row, int other) {
   });
 }
 
-/// Notes merged and absent rows, and returns the first of the table's rows at each grid row.
-std::vector<int32_t> survey_rows(const Table& table, Grid& grid) {
-  std::vector<int32_t> first_at(grid.rows, kAbsent);
+/// What laying out changed, over all series.
+struct Changes {
+  bool sorted = false;
   int merged = 0;
   int conflicts = 0;
-  int first_merged_line = 0;
-  for (int row = 0; row < table.rows(); ++row) {
-    int32_t& first = first_at[grid.row_of[row]];
+  int first_merged_line = std::numeric_limits<int>::max();
+  int moved = 0;
+};
+
+/// Counts merged rows, and returns the first of the table's rows at each row of the placement.
+std::vector<int32_t> survey_rows(const Table& table, const SeriesGroup& group, const Placement& placement,
+                                 Changes& changes) {
+  std::vector<int32_t> first_at(placement.rows, kAbsent);
+  for (size_t i = 0; i < group.rows.size(); ++i) {
+    const int row = group.rows[i];
+    int32_t& first = first_at[placement.row_of[i]];
     if (first == kAbsent) {
       first = row;
       continue;
     }
-    if (merged++ == 0) first_merged_line = table.lines[row];
-    conflicts += cells_differ(table, row, first);
-  }
-  if (merged > 0) {
-    grid.notes.push_back(
-        fmt::format("Merged {} into another of the same time, first row {}; {} differed from it.",
-                    counted(merged, "row"), first_merged_line, conflicts));
-  }
-  if (const int absent = grid.rows - (table.rows() - merged); absent > 0) {
-    grid.notes.push_back(fmt::format("The file has no row for {} of its {} times, {} apart.", absent,
-                                     grid.rows, grid.timeline.step.words()));
+    ++changes.merged;
+    changes.first_merged_line = std::min(changes.first_merged_line, table.lines[row]);
+    changes.conflicts += cells_differ(table, row, first);
   }
   return first_at;
 }
@@ -118,31 +126,71 @@ void record_offsets(const Table& table, const std::vector<int32_t>& first_at, Ti
   if (!follows_local_clock(timeline.step)) timeline.start += timeline.offsets[0].minutes * kMinute;
 }
 
+void add_series(const Table& table, const SeriesGroup& group, Grid& grid, Changes& changes) {
+  const Table stamps = stamps_of(table, group.rows);
+  const std::vector<Time> local = local_times(stamps);
+  Placement placement = place_rows(stamps, grid.step, follows_local_clock(grid.step) ? local : stamps.times);
+  // Each of many series may be sparse enough to pass alone.
+  if (int64_t{grid.rows} + placement.rows > 100 * int64_t{table.rows()} + 1'000'000)
+    refuse_hole(stamps, grid.step);
+  changes.sorted |= !std::ranges::is_sorted(stamps.times);
+  const std::vector<int32_t> first_at = survey_rows(table, group, placement, changes);
+  if (!table.utc_offsets.empty()) record_offsets(table, first_at, placement.timeline);
+  for (int i = 0; i < stamps.rows(); ++i) {
+    changes.moved += placement.timeline.local_time(placement.row_of[i]) != local[i];
+    grid.row_of[group.rows[i]] = grid.rows + placement.row_of[i];
+  }
+  grid.series.push_back({group.name, std::move(placement.timeline), {grid.rows, grid.rows + placement.rows}});
+  grid.rows += placement.rows;
+}
+
+void note_changes(const Changes& changes, Grid& grid) {
+  if (changes.sorted) grid.notes.emplace_back("Sorted the rows by time.");
+  if (changes.merged > 0) {
+    grid.notes.push_back(
+        fmt::format("Merged {} into another of the same time, first row {}; {} differed from it.",
+                    counted(changes.merged, "row"), changes.first_merged_line, changes.conflicts));
+  }
+  if (const auto absent = grid.rows - (std::ssize(grid.row_of) - changes.merged); absent > 0) {
+    grid.notes.push_back(fmt::format("The file has no row for {} of its {} times, {} apart.", absent,
+                                     grid.rows, grid.step.words()));
+  }
+  if (changes.moved > 0) {
+    grid.notes.push_back(
+        fmt::format("Moved {} to the nearest step of {}.", counted(changes.moved, "row"), grid.step.words()));
+  }
+}
+
 }  // namespace
 
-Grid make_grid(const Table& table, Step step) {
-  refuse_several_series(table);
-  const std::vector<Time> local = local_times(table);
-  Grid grid = place_rows(table, step, follows_local_clock(step) ? local : table.times);
-  if (!std::ranges::is_sorted(table.times)) grid.notes.emplace_back("Sorted the rows by time.");
-  const std::vector<int32_t> first_at = survey_rows(table, grid);
-  if (!table.utc_offsets.empty()) record_offsets(table, first_at, grid.timeline);
+int Grid::series_at(int row) const {
+  const auto end_of = [](const Series& each) { return each.rows.end; };
+  return static_cast<int>(std::ranges::upper_bound(series, row, {}, end_of) - series.begin());
+}
 
-  int moved = 0;
-  for (int row = 0; row < table.rows(); ++row)
-    moved += grid.timeline.local_time(grid.row_of[row]) != local[row];
-  if (moved > 0) {
-    grid.notes.push_back(
-        fmt::format("Moved {} to the nearest step of {}.", counted(moved, "row"), step.words()));
-  }
+int Grid::series_named(const std::string& name) const {
+  return static_cast<int>(std::ranges::lower_bound(series, name, {}, &Series::name) - series.begin());
+}
+
+Time Grid::time_of(int table_row) const {
+  const Series& holder = series[series_at(row_of[table_row])];
+  return holder.timeline.time(row_of[table_row] - holder.rows.begin);
+}
+
+Grid make_grid(const Table& table, const std::vector<SeriesGroup>& groups, Step step) {
+  Grid grid{.step = step, .row_of = std::vector<int32_t>(table.rows())};
+  Changes changes;
+  for (const SeriesGroup& group : groups) add_series(table, group, grid, changes);
+  note_changes(changes, grid);
   return grid;
 }
 
-void refuse_stray_times(const Table& table, const Grid& grid) {
-  if (grid.rows < 2 * table.rows()) return;
+void refuse_stray_times(const Table& table, Step step) {
+  const std::vector<Time> times = distinct_sorted(table.times);
+  const Time span = times.back() - times.front();
+  if (span < 2 * times.size() * nominal_length(step)) return;
   const Hole hole = widest_hole(table);
-  const bool is_most_of_span = 2 * hole.length > grid.rows * nominal_length(grid.timeline.step);
-  if (is_most_of_span && hole.rows_beyond <= 1 + table.rows() / 50) refuse_hole(table, grid.timeline.step);
+  if (2 * hole.length > span && hole.rows_beyond <= 1 + std::ssize(times) / 50) refuse_hole(table, step);
 }
 
 }  // namespace tidegate::detail

@@ -1,60 +1,45 @@
 #include <tidegate/datasets/detail/calendar_inputs.hpp>
 #include <tidegate/datasets/detail/column_names.hpp>
+#include <tidegate/datasets/detail/filling.hpp>
+#include <tidegate/datasets/detail/grid_values.hpp>
 #include <tidegate/datasets/detail/inputs.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
-#include <tidegate/datasets/detail/series.hpp>
+#include <tidegate/datasets/detail/scaling.hpp>
 
 #include <algorithm>
-#include <numeric>
 
 namespace tidegate::detail {
 namespace {
 
 using Kind = InputColumn::Kind;
 
-std::vector<RowRange> find_gaps(const std::vector<double>& values) {
-  std::vector<RowRange> gaps;
-  for (int row = 0; row < std::ssize(values); ++row) {
-    if (!std::isnan(values[row])) continue;
-    if (gaps.empty() || gaps.back().end != row) gaps.push_back({row, row});
-    ++gaps.back().end;
-  }
-  return gaps;
-}
-
-void fill_gap(RowRange gap, const InputColumn& input, const Timeline& timeline, std::vector<double>& values) {
-  const bool interpolates = gap.size() <= kTailSteps && gap.begin > 0 && gap.end < std::ssize(values);
-  for (int row = gap.begin; row < gap.end; ++row) {
-    values[row] =
-        interpolates
-            ? std::lerp(values[gap.begin - 1], values[gap.end], (row - gap.begin + 1.0) / (gap.size() + 1))
-            : input.fill_profile[timeline.season_position(row, static_cast<int>(input.fill_profile.size()))];
-  }
-}
-
 class InputWriter {
  public:
-  InputWriter(Table& table, const Grid& grid, Dataset& data) : table_(table), grid_(grid), data_(data) {}
+  InputWriter(Table& table, const Grid& grid, Dataset& data)
+      : table_(table), grid_(grid), data_(data), schema_(data.schema) {}
 
   void write() {
-    data_.inputs.assign(static_cast<size_t>(data_.rows + data_.horizon) * data_.width(), 0);
-    data_.observed.resize(static_cast<size_t>(data_.rows) * data_.schema.target_count());
+    data_.inputs.assign(static_cast<size_t>(data_.block_rows) * data_.width(), 0);
+    data_.observed.assign(static_cast<size_t>(data_.block_rows) * schema_.target_count(), NAN);
     const ColumnNames names(table_);
     for (int index = 0; index < data_.width(); ++index) {
-      const InputColumn& input = data_.schema.columns[index];
+      const InputColumn& input = schema_.columns[index];
       if (input.kind == Kind::calendar) {
         write_calendar(index);
         continue;
       }
-      Column& column = table_.columns[names.require(input.name, "the model")];
+      Column& column = table_.columns[names.require(input.source, "the model")];
       input.kind == Kind::category ? write_category(index, column) : write_numbers(index, column);
-      column = {};
+      pad(index);
+      if (is_last_of_its_source(index)) column = {};
     }
     append_tails();
     if (!filled_features_.empty()) {
       data_.notes.push_back(
           fmt::format("Filled missing feature values: {}.", fmt::join(filled_features_, ", ")));
     }
+    if (!spikes_.empty())
+      data_.notes.push_back(fmt::format("Replaced spikes in the inputs: {}.", fmt::join(spikes_, ", ")));
   }
 
  private:
@@ -64,21 +49,52 @@ class InputWriter {
     RowRange rows;
   };
 
+  /// What was done to one column, over all series.
+  struct Changes {
+    int outside_limits = 0;
+    int spikes = 0;
+    int filled = 0;
+    int gaps = 0;
+    RowRange last_gap;
+  };
+
   float& cell(int row, int column) { return data_.inputs[static_cast<size_t>(row) * data_.width() + column]; }
 
+  bool is_last_of_its_source(int index) const {
+    return index + 1 == data_.width() || schema_.columns[index + 1].source != schema_.columns[index].source;
+  }
+
+  /// A series' first `count` values, with NaN beyond the file's end.
+  std::vector<double> values_of(const Series& series, const std::vector<double>& all, int count) const {
+    std::vector<double> values(count, NAN);
+    std::ranges::copy(grid_.series[grid_.series_named(series.name)].of(all, count), values.begin());
+    return values;
+  }
+
+  void pad(int index) {
+    for (const Series& series : data_.series) {
+      for (int row = series.block.begin; row < series.rows.begin; ++row)
+        cell(row, index) = cell(series.rows.begin, index);
+    }
+  }
+
   void write_calendar(int index) {
-    const CalendarWave wave(data_.schema.columns[index].name);
-    for (int row = 0; row < data_.rows + data_.horizon; ++row) {
-      cell(row, index) = static_cast<float>(wave(data_.timeline.local_time(row), data_.timeline.step));
+    const CalendarInput input(schema_.columns[index].name, schema_.holidays);
+    for (const Series& series : data_.series) {
+      for (int row = series.block.begin; row < series.block.end; ++row)
+        cell(row, index) = static_cast<float>(input(series.timeline, row - series.rows.begin));
     }
   }
 
   void write_category(int index, const Column& column) {
-    const std::vector<double> slots = category_series(column, grid_, data_.schema.columns[index]);
+    const std::vector<double> slots = category_slots(column, grid_, schema_.columns[index]);
     int unseen = 0;
-    for (int row = 0; row < data_.rows; ++row) {
-      unseen += slots[row] == 0;
-      if (!std::isnan(slots[row])) cell(row, index) = static_cast<float>(slots[row]);
+    for (const Series& series : data_.series) {
+      int row = series.rows.begin;
+      for (const double slot : values_of(series, slots, series.rows.size())) {
+        unseen += slot == 0;
+        cell(row++, index) = std::isnan(slot) ? 0 : static_cast<float>(slot);
+      }
     }
     if (unseen > 0) {
       data_.notes.push_back(
@@ -88,60 +104,112 @@ class InputWriter {
   }
 
   void write_numbers(int index, const Column& column) {
-    const InputColumn& input = data_.schema.columns[index];
-    auto [values, outside_limits] = number_series(table_, column, grid_, input);
-    values.resize(data_.rows);
-    if (input.kind == Kind::target) {
-      const size_t targets = data_.schema.target_count();
-      for (int row = 0; row < data_.rows; ++row) data_.observed[row * targets + index] = values[row];
-    }
-    const std::vector<RowRange> gaps = find_gaps(values);
-    for (const RowRange gap : gaps) {
-      fill_gap(gap, input, data_.timeline, values);
-      // A gap at the very start has no past to carry, and its seasonal means look at nothing later.
-      if (gap.begin > 0)
-        gap_starts_.push_back({index, {gap.begin, std::min(gap.end, gap.begin + kTailSteps)}});
-    }
-    for (int row = 0; row < data_.rows; ++row) {
-      const double scaled = (values[row] - input.offset) / input.scale;
-      if (!(std::abs(scaled) <= std::numeric_limits<float>::max())) {
-        refuse("{}, column '{}': {} at {} is too large to scale. Exclude it with --limits or --missing.",
-               table_.source, column.name, values[row], data_.time_text(row));
+    const InputColumn& input = schema_.columns[index];
+    const GridValues all = number_values(table_, column, grid_, input);
+    Changes changes{.outside_limits = all.outside_limits};
+    for (Series& series : data_.series) {
+      const int end = input.kind == Kind::future ? series.block.end : series.rows.end;
+      std::vector<double> values = values_of(series, all.values, end - series.rows.begin);
+      const Scale scale = scale_of(series, index, values);
+      if (input.kind == Kind::target) {
+        series.targets.push_back(scale);
+        const size_t targets = schema_.target_count();
+        for (size_t i = 0; i < values.size(); ++i)
+          data_.observed[(series.rows.begin + i) * targets + index] = values[i];
       }
-      cell(row, index) = static_cast<float>(scaled);
+      fill(series, index, scale, values, changes);
+      write_scaled(series, index, scale, values);
     }
-    note_changes(input, outside_limits, gaps);
+    if (is_last_of_its_source(index)) note_changes(input, changes);
   }
 
-  void note_changes(const InputColumn& input, int outside_limits, const std::vector<RowRange>& gaps) {
-    if (outside_limits > 0) {
-      data_.notes.push_back(fmt::format("Took {} of '{}' outside its limits as missing.",
-                                        counted(outside_limits, "value"), input.name));
+  Scale scale_of(const Series& series, int index, const std::vector<double>& values) const {
+    const InputColumn& input = schema_.columns[index];
+    if (schema_.series.empty()) return overall_scale(input);
+    if (const auto known = schema_.series_scales.find(series.name); known != schema_.series_scales.end())
+      return known->second[index];
+    Scale scale = series_scale(std::span(values).first(series.first_origin + 1 - series.rows.begin),
+                               scaler_named(schema_.scaler), input);
+    // A few rows cannot vouch for the sign.
+    scale.never_negative &= input.never_negative;
+    return scale;
+  }
+
+  void fill(Series& series, int index, Scale scale, std::vector<double>& values, Changes& changes) {
+    const InputColumn& input = schema_.columns[index];
+    const Scale units = schema_.series.empty() ? Scale() : scale;
+    const Usual usual = [&](int row) {
+      const int position = series.timeline.season_position(row, static_cast<int>(input.fill_profile.size()));
+      return input.fill_profile[position] * units.scale + units.offset;
+    };
+    const int begin = series.rows.begin;
+    bool lacks_future = false;
+    for (const RowRange gap : find_gaps(values)) {
+      lacks_future |= gap.end > series.rows.size();
+      if (gap.begin >= series.rows.size()) continue;
+      changes.filled += std::min(gap.end, series.rows.size()) - gap.begin;
+      ++changes.gaps;
+      changes.last_gap = {begin + gap.begin, begin + gap.end};
     }
-    if (gaps.empty()) return;
-    int filled = 0;
-    for (const RowRange gap : gaps) filled += gap.size();
+    if (lacks_future && is_last_of_its_source(index)) series.lacking_future.push_back(input.source);
+    if (schema_.spikes && input.kind != Kind::future && input.form == InputColumn::Form::value)
+      changes.spikes += remove_spikes(usual, values);
+    for (const RowRange gap : find_gaps(values)) {
+      // Every window reads known-future cells from the table itself, so they can have no tails.
+      if (input.kind == Kind::future) {
+        fill_gap_from_the_past(gap, usual, values);
+        continue;
+      }
+      fill_gap(gap, usual, values);
+      // A gap at the very start has no past to carry, and its seasonal means look at nothing later.
+      if (gap.begin > 0)
+        gap_starts_.push_back(
+            {index, {begin + gap.begin, begin + std::min(gap.end, gap.begin + kTailSteps)}});
+    }
+  }
+
+  void write_scaled(const Series& series, int index, Scale scale, const std::vector<double>& values) {
+    int row = series.rows.begin;
+    for (const double value : values) {
+      const double scaled = (value - scale.offset) / scale.scale;
+      if (!(std::abs(scaled) <= std::numeric_limits<float>::max())) {
+        refuse("{}, column '{}': {} at {} is too large to scale. Exclude it with --limits or --missing.",
+               table_.source, schema_.columns[index].source, value, series.time_text(row));
+      }
+      cell(row++, index) = static_cast<float>(scaled);
+    }
+  }
+
+  void note_changes(const InputColumn& input, const Changes& changes) {
+    if (changes.outside_limits > 0) {
+      data_.notes.push_back(fmt::format("Took {} of '{}' outside its limits as missing.",
+                                        counted(changes.outside_limits, "value"), input.source));
+    }
+    if (changes.spikes > 0) spikes_.push_back(fmt::format("{} of '{}'", changes.spikes, input.source));
+    if (changes.gaps == 0) return;
     if (input.kind != Kind::target) {
-      filled_features_.push_back(fmt::format("{} of '{}'", filled, input.name));
+      filled_features_.push_back(fmt::format("{} of '{}'", changes.filled, input.source));
       return;
     }
-    data_.notes.push_back(fmt::format("Filled {} of '{}' in {}, as inputs only; the last gap is {} up to {}.",
-                                      counted(filled, "missing value"), input.name,
-                                      counted(gaps.size(), "gap"), counted(gaps.back().size(), "step"),
-                                      data_.time_text(gaps.back().end - 1)));
+    const Series& series = data_.series_of(changes.last_gap.begin);
+    data_.notes.push_back(
+        fmt::format("Filled {} of '{}' in {}, as inputs only; the last gap{} is {} up to {}.",
+                    counted(changes.filled, "missing value"), input.source, counted(changes.gaps, "gap"),
+                    series.name.empty() ? "" : fmt::format(" of '{}'", series.name),
+                    counted(changes.last_gap.size(), "step"), series.time_text(changes.last_gap.end - 1)));
   }
 
   void append_tails() {
-    std::vector<bool> needs_tail(data_.rows);
+    std::vector<bool> needs_tail(data_.block_rows);
     for (const GapStart& gap : gap_starts_)
       std::fill_n(needs_tail.begin() + gap.rows.begin, gap.rows.size(), true);
-    int next_row = data_.rows + data_.horizon;
+    int next_row = data_.block_rows;
     const size_t all_rows = next_row + kTailSteps * std::count(needs_tail.begin(), needs_tail.end(), true);
     data_.inputs.reserve(all_rows * data_.width());
     data_.inputs.resize(all_rows * data_.width());
 
-    data_.tail_rows.resize(data_.rows);
-    for (int origin = 0; origin < data_.rows; ++origin) {
+    data_.tail_rows.resize(data_.block_rows);
+    for (int origin = 0; origin < data_.block_rows; ++origin) {
       const int first = origin - kTailSteps + 1;
       data_.tail_rows[origin] = needs_tail[origin] ? next_row : first;
       for (int row = first; needs_tail[origin] && row <= origin; ++row) {
@@ -160,8 +228,10 @@ class InputWriter {
   Table& table_;
   const Grid& grid_;
   Dataset& data_;
+  const Schema& schema_;
   std::vector<GapStart> gap_starts_;
   std::vector<std::string> filled_features_;
+  std::vector<std::string> spikes_;
 };
 
 }  // namespace

@@ -5,8 +5,8 @@
 
 namespace tidegate::detail {
 
-/// Writes the inputs, tails and observed targets of a dataset whose schema and size are set, and notes what
-/// it fills. Fitting and predicting both end here. Releases the table's columns as it goes.
+/// Writes the inputs, tails, observed targets and target scales of a dataset whose blocks are arranged, and
+/// notes what it fills. Fitting and predicting both end here. Releases the table's columns as it goes.
 void write_inputs(Table& table, const Grid& grid, Dataset& data);
 
 }  // namespace tidegate::detail

@@ -66,14 +66,21 @@ std::optional<Groups> as_series_names(const Column& column, const Groups& times)
 
 }  // namespace
 
-void refuse_several_series(const Table& table) {
+void refuse_several_series(const Table& table, const std::vector<SeriesGroup>& groups,
+                           std::vector<std::string> id_columns) {
   // An hour that the clock repeats once a year is no second series, even with a column that marks it.
-  const int repeats = table.rows() - static_cast<int>(distinct_sorted(table.times).size());
+  int repeats = table.rows();
+  for (const SeriesGroup& group : groups)
+    repeats -= static_cast<int>(distinct_sorted(stamps_of(table, group.rows).times).size());
   if (repeats <= 2 || 100 * repeats < table.rows()) return;
 
   const Groups times = rank_keys(table.times);
-  Groups told_apart = times;
-  std::vector<std::string> names;
+  Groups named{std::vector<int32_t>(table.rows())};
+  for (const SeriesGroup& group : groups) {
+    for (const int row : group.rows) named.of_row[row] = named.count;
+    ++named.count;
+  }
+  Groups told_apart = split_further(times, named);
   for (const Column::Type type : {Column::Type::text, Column::Type::boolean, Column::Type::number}) {
     for (const Column& column : table.columns) {
       const auto series = column.type == type ? as_series_names(column, times) : std::nullopt;
@@ -81,12 +88,10 @@ void refuse_several_series(const Table& table) {
       Groups finer = split_further(told_apart, *series);
       if (20 * (finer.count - told_apart.count) < repeats) continue;
       told_apart = std::move(finer);
-      names.push_back(column.name);
+      id_columns.push_back(column.name);
       if (10 * (table.rows() - told_apart.count) > repeats) continue;
-      refuse(
-          "{} holds several series: its times repeat, told apart by '{}'. Keep the rows of one series, "
-          "or give each series a column; long tables (--series) are not supported.",
-          table.source, fmt::join(names, "' and '"));
+      refuse("{} holds several series: its times repeat, told apart by '{}'. Give --series '{}'.",
+             table.source, fmt::join(id_columns, "' and '"), fmt::join(id_columns, ","));
     }
   }
 }

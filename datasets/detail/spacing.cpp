@@ -78,4 +78,8 @@ std::vector<Time> local_times(const Table& table) {
   return times;
 }
 
+bool has_only_weekdays(const Table& table) {
+  return std::ranges::all_of(local_times(table), [](Time time) { return weekday_of(time) < 5; });
+}
+
 }  // namespace tidegate::detail

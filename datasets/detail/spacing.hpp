@@ -3,6 +3,7 @@
 #include <tidegate/datasets/table.hpp>
 #include <tidegate/datasets/timeline.hpp>
 
+#include <algorithm>
 #include <span>
 #include <vector>
 
@@ -21,5 +22,14 @@ bool follows_local_clock(Step step);
 
 /// The table's times on the file's own clock.
 std::vector<Time> local_times(const Table& table);
+
+bool has_only_weekdays(const Table& table);
+
+/// The timeline that knows the most changes of offset, and so reads a typed time best.
+template <typename Series>
+const Timeline& best_clock(const std::vector<Series>& series) {
+  return std::ranges::max_element(series, {}, [](const Series& each) { return each.timeline.offsets.size(); })
+      ->timeline;
+}
 
 }  // namespace tidegate::detail

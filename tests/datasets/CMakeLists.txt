@@ -1,9 +1,13 @@
 tidegate_add_test(datasets
+  calendar_test.cpp
   columns_test.cpp
   filling_test.cpp
+  future_test.cpp
   grid_test.cpp
   leak_test.cpp
+  long_leak_test.cpp
   reading_test.cpp
   schema_test.cpp
+  series_test.cpp
   time_test.cpp
   windows_test.cpp)

@@ -46,8 +46,22 @@ TEST_CASE("gaps at the very start look at nothing later") {
 
 TEST_CASE("one target may end before another") {
   const Dataset data = prepared("a,b\n1,4\n3,8\n2,6\n5,\n", {.targets = {"a,b"}});
-  REQUIRE(data.rows == 4);
+  REQUIRE(only(data).rows.end == 4);
   CHECK(data.observed[6] == 5);
   CHECK(std::isnan(data.observed[7]));
   CHECK(gather(data, 3, 1) == std::vector{input(data, 3, 0), input(data, 2, 1)});
+}
+
+TEST_CASE("a spike leaves the inputs on request, and is still a label") {
+  const auto with_spike = [](int noise) {
+    return hourly("y", 240, [=](int row) {
+      return std::to_string(row % 24 * 100 + noise * wiggle(row) + (row == 200 ? 300 : 0));
+    });
+  };
+  CHECK(unscaled(prepared(with_spike(1)), 200, 0) > 1099);
+  const Dataset data = prepared(with_spike(1), {.spikes = true});
+  CHECK(unscaled(data, 200, 0) == Approx(800 + (wiggle(199) + wiggle(201)) / 2.0));
+  CHECK(data.observed[200] == 1100 + wiggle(200));
+  CHECK_THAT(joined(data.notes), mentions("spikes in the inputs: 1 of 'y'"));
+  CHECK(prepared(with_spike(0), {.spikes = true}).notes.empty());
 }

@@ -38,14 +38,14 @@ TEST_CASE("the step and the times beyond the end follow the calendar") {
     CAPTURE(each.times);
     const Dataset data = at_times(each.times);
     CHECK(data.schema.step.iso() == each.step);
-    CHECK(data.time_text(data.rows) == each.next);
+    CHECK(data.time_text(only(data).rows.end) == each.next);
     CHECK(data.seasons() == each.seasons);
-    CHECK(data.timeline.row_at(each.next) == data.rows);
+    CHECK(only(data).timeline.row_at(each.next) == only(data).rows.end);
   }
 }
 
 TEST_CASE("a typed time finds the first row at or after it") {
-  const Timeline timeline = at_times({"2024-01-01 00:00+02:00", "2024-01-01 01:00+02:00"}).timeline;
+  const Timeline timeline = at_times({"2024-01-01 00:00+02:00", "2024-01-01 01:00+02:00"}).series[0].timeline;
   CHECK(timeline.row_at("2024-01-02") == 24);
   CHECK(timeline.row_at("2024-01-01 03:01") == 4);
   CHECK(timeline.row_at("2024-01-01T00:00Z") == 2);
@@ -59,7 +59,7 @@ TEST_CASE("rows are sorted, merged and counted") {
       "date,y,sky\n2024-01-05,9,sun\n2024-01-02,2,rain\n2024-01-02,5,sun\n2024-01-01,1,sun\n"
       "2024-01-01,1,sun\n2024-01-03,4,rain\n",
       {.categorical = {"sky"}});
-  REQUIRE(data.rows == 5);
+  REQUIRE(only(data).rows.end == 5);
   CHECK(data.observed[1] == 3.5);
   CHECK(std::isnan(data.observed[3]));
   CHECK(data.schema.columns[1].vocabulary.at(input(data, 1, 1) - 1) == "rain");
@@ -70,7 +70,7 @@ TEST_CASE("rows are sorted, merged and counted") {
 TEST_CASE("a change of the clock loses no row") {
   const Dataset hours = at_times({"2024-10-27 01:00+02:00", "2024-10-27 02:00+02:00",
                                   "2024-10-27 02:00+01:00", "2024-10-27 03:00+01:00"});
-  CHECK(hours.observed == std::vector<double>{1, 4, 9, 16});
+  CHECK(observed_rows(hours) == std::vector<double>{1, 4, 9, 16});
   CHECK(hours.time_text(1) == "2024-10-27T02:00:00+02:00");
   CHECK(hours.time_text(4) == "2024-10-27T04:00:00+01:00");
   CHECK(hours.notes.empty());
@@ -85,7 +85,7 @@ TEST_CASE("a wandering clock is put on a round step") {
   const Dataset data =
       prepared(csv("time,y", 200, [](int row) { return written(kMonday + row * 600 + wiggle(row)) + ",1"; }));
   CHECK(data.schema.step.iso() == "PT10M");
-  CHECK(data.rows == 200);
+  CHECK(only(data).rows.end == 200);
   CHECK_THAT(joined(data.notes), mentions("nearest step of 10 minutes"));
 }
 
@@ -110,10 +110,10 @@ TEST_CASE("repeated times are several series only where a column tells them apar
 TEST_CASE("trailing rows without a target are outside the split") {
   const Dataset data =
       prepared(hourly("y,x", 96, [](int row) { return (row < 90 ? wiggle_text(row) : "") + ",1"; }));
-  CHECK(data.rows == 90);
-  CHECK(data.split.train == RowRange{0, 63});
-  CHECK(data.split.validation == RowRange{63, 76});
-  CHECK(data.split.test == RowRange{76, 90});
+  CHECK(only(data).rows.end == 90);
+  CHECK(only(data).split.train == RowRange{0, 63});
+  CHECK(only(data).split.validation == RowRange{63, 76});
+  CHECK(only(data).split.test == RowRange{76, 90});
 }
 
 TEST_CASE("a split is fractions or row counts") {

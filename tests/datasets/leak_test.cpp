@@ -35,12 +35,12 @@ TEST_CASE("nothing fitted depends on the rows after the training part") {
                             .scaler = GENERATE("standard", "minmax", "robust")};
   const Dataset data = prepared(patchy_table(seed, kRows), options);
   const Dataset changed = prepared(patchy_table(seed, kTrainRows), options);
-  REQUIRE(data.split.train.end == kTrainRows);
+  REQUIRE(only(data).split.train.end == kTrainRows);
   REQUIRE(data.inputs != changed.inputs);
   CHECK(data.schema == changed.schema);
 
-  const std::vector<int32_t> origins = make_windows(data, 12, 1).train;
-  CHECK(origins == make_windows(changed, 12, 1).train);
+  const std::vector<int32_t> origins = make_windows(data, 12).train;
+  CHECK(origins == make_windows(changed, 12).train);
   for (const int origin : origins) REQUIRE(gather(data, origin, 12) == gather(changed, origin, 12));
 }
 
@@ -49,7 +49,7 @@ TEST_CASE("a window depends on nothing after its origin") {
   const Dataset data = prepared(patchy_table(seed, kRows));
   for (int origin = 0; origin < 50; ++origin) {
     CAPTURE(seed, origin);
-    const Dataset changed = prepare(parse_table(patchy_table(seed, origin + 1)), data.schema, 2);
+    const Dataset changed = prepare(parse_table(patchy_table(seed, origin + 1)), data.schema, {2}, 24);
     REQUIRE(gather(data, origin, origin + 1) == gather(changed, origin, origin + 1));
   }
 }
@@ -60,7 +60,7 @@ TEST_CASE("a forecast from a file that ends at the origin sees the window that w
   for (int origin = kTrainRows; origin < kRows - 1; ++origin) {
     if (std::isnan(data.observed[origin])) continue;
     const std::string so_far = text.substr(0, text.find(written(kMonday + (origin + 1) * kHour)));
-    const Dataset live = prepare(parse_table(so_far), data.schema, 2);
-    REQUIRE(gather(live, forecast_origin(live, 24), 24) == gather(data, origin, 24));
+    const Dataset live = prepare(parse_table(so_far), data.schema, {2}, 24);
+    REQUIRE(gather(live, forecast_origins(live, 24).at(0), 24) == gather(data, origin, 24));
   }
 }

@@ -165,9 +165,9 @@ TEST_CASE("a table comes from a file or from standard input") {
 
 TEST_CASE("the demo data is four years of days") {
   const Dataset data = prepare(read_table(TIDEGATE_SOURCE_DIR "/datasets/demo/seattle-weather.csv"),
-                               DataOptions{.targets = {"temp_max"}}, 7);
-  CHECK(data.rows == 1461);
-  CHECK(data.time_text(data.rows) == "2016-01-01T00:00:00");
+                               DataOptions{.targets = {"temp_max"}}, {7});
+  CHECK(only(data).rows.end == 1461);
+  CHECK(data.time_text(only(data).rows.end) == "2016-01-01T00:00:00");
   CHECK(names_of(data.schema.columns) ==
         "temp_max precipitation temp_min wind weather week_sin week_cos year_sin year_cos");
   CHECK(data.notes.empty());

@@ -42,9 +42,20 @@ inline std::string hourly(const std::string& columns, int rows,
 inline int wiggle(int row) { return row * row % 23; }
 inline std::string wiggle_text(int row) { return std::to_string(wiggle(row)); }
 
-inline Dataset prepared(const std::string& text, DataOptions options = {}, const ReadOptions& read = {}) {
+inline Dataset prepared(const std::string& text, DataOptions options = {}, const ReadOptions& read = {},
+                        Reach reach = {2}) {
   if (options.targets.empty()) options.targets = {"y"};
-  return prepare(parse_table(text, read), options, 2);
+  return prepare(parse_table(text, read), options, reach);
+}
+
+inline const Series& only(const Dataset& data) {
+  REQUIRE(data.series.size() == 1);
+  return data.series[0];
+}
+
+/// The history of a plain file's one target.
+inline std::vector<double> observed_rows(const Dataset& data) {
+  return {data.observed.begin(), data.observed.begin() + only(data).rows.end};
 }
 
 inline float input(const Dataset& data, int row, int column) {

@@ -15,7 +15,7 @@ std::string rows_from(int first, int count) {
 Dataset fitted() { return prepared(rows_from(0, 400), {.limits = {"y=:99.1"}}, {.missing = {"-1"}}); }
 
 Dataset for_predicting(const std::string& text, const Schema& schema) {
-  return prepare(parse_table(text, schema.read_options), schema, 2);
+  return prepare(parse_table(text, schema.read_options), schema, {2}, 24);
 }
 
 }  // namespace
@@ -27,7 +27,7 @@ TEST_CASE("a stored schema prepares the same file to the same bits") {
   const Dataset again = for_predicting(rows_from(0, 400), schema);
   CHECK(again.inputs == data.inputs);
   CHECK(again.tail_rows == data.tail_rows);
-  CHECK(again.split.test == RowRange{0, 400});
+  CHECK(only(again).split.test == RowRange{0, 400});
 }
 
 TEST_CASE("a damaged schema is refused") {
@@ -55,13 +55,14 @@ TEST_CASE("a short file is read and filled as the training file was") {
   const Dataset recent = for_predicting(rows_from(53, 10), data.schema);
   CHECK(recent.time_text(0) == "2024-01-03T05:00:00");
   CHECK(gather(recent, 9, 10) == gather(data, 62, 10));
-  CHECK_THAT(refusal([&] { forecast_origin(recent, 24); }), mentions("10 steps") && mentions("last 24"));
+  CHECK_THAT(refusal([&] { forecast_origins(recent, 24).at(0); }),
+             mentions("10 steps") && mentions("last 24"));
 }
 
 TEST_CASE("predicting works after an outage") {
   const Schema schema = fitted().schema;
   const Dataset data = for_predicting(rows_from(5, 30) + line_at(500) + "\n", schema);
-  CHECK(forecast_origin(data, 48) == 495);
+  CHECK(forecast_origins(data, 48).at(0) == 495);
   CHECK(unscaled(data, 494, 0) == Approx(schema.columns[0].fill_profile[499 % 24]));
   CHECK_THAT(joined(data.notes), mentions("the last gap is 465 steps"));
 }
@@ -69,7 +70,7 @@ TEST_CASE("predicting works after an outage") {
 TEST_CASE("columns are matched by name, and the step must agree") {
   const Schema schema = prepared("date,y,x\n2024-01-01,1,5\n2024-01-02,2,3\n2024-01-03,4,4\n").schema;
   const Dataset data = for_predicting("X,other,Y,Date\n3,a,1,2024-02-01\n5,b,2,2024-02-02\n", schema);
-  CHECK(data.observed == std::vector<double>{1, 2});
+  CHECK(observed_rows(data) == std::vector<double>{1, 2});
   CHECK(input(data, 1, 1) == 1);
   CHECK_THAT(refusal([&] { for_predicting("date,y\n2024-01-01,1\n", schema); }), mentions("no column 'x'"));
   CHECK_THAT(refusal([&] { for_predicting("date,y,x\n2024-01,1,1\n2024-02,1,1\n2024-03,1,1\n", schema); }),

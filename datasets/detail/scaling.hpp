@@ -1,0 +1,27 @@
+#pragma once
+
+#include <tidegate/datasets/schema.hpp>
+
+#include <span>
+#include <string>
+#include <vector>
+
+namespace tidegate::detail {
+
+enum class Scaler { standard, minmax, robust };
+
+Scaler scaler_named(const std::string& name);
+
+/// The scale of observed values, of which there must be some.
+Scale fit_scale(std::vector<double> observed, Scaler scaler, const InputColumn& input);
+
+/// The scale over all series, which is the only one of a plain file.
+Scale overall_scale(const InputColumn& input);
+
+/// One series' scale from some of its values, or the overall scale where they tell nothing.
+Scale series_scale(std::span<const double> values, Scaler scaler, const InputColumn& input);
+
+/// How many observed rows a series of a long table needs for a scale of its own.
+int rows_for_a_scale(Step step);
+
+}  // namespace tidegate::detail
