@@ -7,10 +7,22 @@ endif()
 target_include_directories(tidegate SYSTEM PRIVATE ${LIBCSV_INCLUDE_DIR})
 target_link_libraries(tidegate PRIVATE ${LIBCSV_LIBRARY})
 
+# libzip's CMake package fails without its command-line tools, which Debian packs separately.
+tidegate_require(PkgConfig pkg-config)
+pkg_check_modules(LIBZIP QUIET libzip)
+if(NOT LIBZIP_FOUND)
+  message(FATAL_ERROR "libzip was not found. Install libzip-dev, or use ./run, which does.")
+endif()
+tidegate_require(pugixml libpugixml-dev)
+target_include_directories(tidegate SYSTEM PRIVATE ${LIBZIP_INCLUDE_DIRS})
+target_link_libraries(tidegate PRIVATE ${LIBZIP_LINK_LIBRARIES} pugixml::pugixml)
+
+tidegate_require(date libhowardhinnant-date-dev)
 target_link_libraries(tidegate PRIVATE date::date-tz)
 
 target_sources(tidegate PRIVATE
   dataset.cpp
+  inspection.cpp
   prepare.cpp
   schema.cpp
   split.cpp
@@ -36,6 +48,7 @@ target_sources(tidegate PRIVATE
   detail/raw_table.cpp
   detail/record_reader.cpp
   detail/scaling.cpp
+  detail/season.cpp
   detail/sentinel.cpp
   detail/series_groups.cpp
   detail/series_split.cpp
@@ -46,4 +59,8 @@ target_sources(tidegate PRIVATE
   detail/time_columns.cpp
   detail/time_parts.cpp
   detail/time_text.cpp
-  detail/time_zone.cpp)
+  detail/time_zone.cpp
+  detail/xlsx/archive.cpp
+  detail/xlsx/number_formats.cpp
+  detail/xlsx/sheet_reader.cpp
+  detail/xlsx/workbook.cpp)

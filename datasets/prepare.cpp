@@ -71,12 +71,12 @@ Targets find_targets(const Table& table, const Grid& grid, const DataOptions& op
     return with_rows(std::move(columns));
   }
   // The targets say where the series end, which moves the training part that they are judged on.
-  std::vector<int> lengths(grid.series.size());
-  std::ranges::transform(grid.series, lengths.begin(),
-                         [](const Grid::Series& series) { return series.rows.size(); });
+  std::vector<int> lengths = grid.lengths();
   for (;;) {
     const TrainingPart training(table, grid, split_series(grid, lengths, options.split).of_series);
     Targets targets = with_rows(usable_number_columns(training, options));
+    if (targets.columns.empty())
+      refuse("{} has no usable number column for --target all. Name the target.", table.source);
     std::vector<int> shorter = targets.rows.lengths();
     for (size_t i = 0; i < shorter.size(); ++i) shorter[i] = std::min(shorter[i], lengths[i]);
     if (shorter == lengths) return targets;

@@ -40,7 +40,8 @@ struct Table {
   std::vector<Column> columns;
   std::vector<int32_t> lines;  ///< Each row's line in the file.
   bool has_calendar = false;
-  std::vector<Time> times;  ///< UTC where the file states offsets; 1, 2, 3, ... without a time column.
+  bool is_unix_time = false;  ///< Such times are in UTC, though they state no offsets.
+  std::vector<Time> times;    ///< UTC where the file states offsets; 1, 2, 3, ... without a time column.
   std::vector<int16_t> utc_offsets;  ///< In minutes; empty where the file states none.
   std::vector<std::string> notes;
 
@@ -49,10 +50,10 @@ struct Table {
   Step step() const;
 };
 
-/// Reads a CSV or TSV file; "-" is standard input.
+/// Reads a CSV, TSV or XLSX file; "-" is standard input.
 Table read_table(const std::filesystem::path& path, const ReadOptions& options = {});
 
-/// Reads CSV or TSV text that is already in memory.
+/// Reads a file's bytes that are already in memory.
 Table parse_table(std::string_view text, const ReadOptions& options = {},
                   const std::string& source = "the data");
 

@@ -29,6 +29,13 @@ struct Reading {
   bool is_complete() const { return problem.empty(); }
 };
 
+/// "1-01" or "31/12" is too short to hold a year.
+std::string_view why_unreadable(std::string_view cell) {
+  const bool is_two_short_numbers =
+      cell.size() <= 5 && is_digit(cell.front()) && is_digit(cell.back()) && cell.find_first_of("-/") <= 2;
+  return is_two_short_numbers ? "has no calendar year" : "cannot be read as a time";
+}
+
 Reading read_with(const Cells& cells, const std::function<std::optional<Stamp>(std::string_view)>& parse) {
   Reading reading;
   std::optional<bool> has_offsets;
@@ -37,8 +44,7 @@ Reading read_with(const Cells& cells, const std::function<std::optional<Stamp>(s
     if (stamp && stamp->local != kNoTime && !has_offsets) has_offsets = stamp->offset_minutes.has_value();
     if (!stamp || (stamp->local != kNoTime && has_offsets != stamp->offset_minutes.has_value())) {
       reading.bad_cell = cell;
-      reading.problem =
-          stamp ? "differs from the rows above in stating a UTC offset" : "cannot be read as a time";
+      reading.problem = stamp ? "differs from the rows above in stating a UTC offset" : why_unreadable(cell);
       break;
     }
     reading.times.local.push_back(stamp->local);
@@ -169,7 +175,8 @@ RowTimes read_dates(const RawTable& raw, const Cells& cells, const std::string& 
       raw.source, name, first_filled_cells(cells)[0], readings[0].times.format, readings[1].times.format);
 }
 
-std::optional<RowTimes> read_numeric_dates(const Cells& cells, const std::string& name) {
+std::optional<RowTimes> read_numeric_dates(const RawTable& raw, int column) {
+  const Cells& cells = raw.columns[column];
   const auto numbers = read_numbers(cells);
   if (!numbers) return std::nullopt;
   double low = NAN;
@@ -185,16 +192,19 @@ std::optional<RowTimes> read_numeric_dates(const Cells& cells, const std::string
     if (reading.is_complete()) return std::move(reading.times);
   }
   if (low >= 10'000 && high < 80'000) {
-    // Spreadsheets count days from 1899-12-30, and their fractions are rarely exact.
-    RowTimes times =
-        times_from(*numbers, [](double days) { return std::llround((days - 25'569) * 86'400) * kSecond; });
-    times.notes.push_back(fmt::format("Read '{}' as spreadsheet serial dates.", name));
+    // A spreadsheet's fractions of a day are rarely exact.
+    RowTimes times = times_from(
+        *numbers, [&](double days) { return std::llround((days - raw.serial_of_1970) * 86'400) * kSecond; });
+    times.notes.push_back(fmt::format("Read '{}' as spreadsheet serial dates.", raw.names[column]));
     return times;
   }
   // Unix times from 1973 to 2128, in seconds, milli-, micro- or nanoseconds.
   for (const double per_second : {1.0, 1e3, 1e6, 1e9}) {
     if (high >= 1e8 * per_second && high < 5e9 * per_second && low > -5e9 * per_second) {
-      return times_from(*numbers, [&](double count) { return std::llround(count * (kSecond / per_second)); });
+      RowTimes times =
+          times_from(*numbers, [&](double count) { return std::llround(count * (kSecond / per_second)); });
+      times.is_unix_time = true;
+      return times;
     }
   }
   return std::nullopt;

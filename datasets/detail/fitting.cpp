@@ -1,12 +1,11 @@
-#include <tidegate/core/support/text.hpp>
 #include <tidegate/datasets/detail/fitting.hpp>
 #include <tidegate/datasets/detail/grid_values.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
 #include <tidegate/datasets/detail/scaling.hpp>
 #include <tidegate/datasets/detail/sentinel.hpp>
-#include <tidegate/datasets/detail/statistics.hpp>
 
 #include <map>
+#include <numeric>
 
 namespace tidegate::detail {
 namespace {
@@ -79,9 +78,7 @@ std::vector<std::string> fit_vocabulary(const TrainingPart& training, const Colu
 /// This looks at every row, since a code among the test labels spoils the scores. It never changes a value.
 void check_for_sentinel(const Table& table, const InputColumn& input, const std::vector<double>& values,
                         std::vector<std::string>& notes) {
-  const auto says_none = [](const std::string& value) { return lower_case(value) == "none"; };
-  if (std::ranges::any_of(table.options.missing, says_none)) return;
-  const auto sentinel = find_sentinel(observed_values(values));
+  const auto sentinel = find_sentinel(observed_values(values), table.options);
   if (!sentinel) return;
   const std::string message = fmt::format(
       "Column '{0}' of {1} holds {2} in {3} rows, far from its other values. "

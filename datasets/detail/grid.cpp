@@ -10,6 +10,10 @@ namespace tidegate::detail {
 namespace {
 
 constexpr int32_t kAbsent = -1;
+/// A reading that is late by up to this part of a step is on time: 3 minutes of an hour.
+constexpr int kJitterParts = 20;
+
+int64_t ceil_div(int64_t value, int64_t divisor) { return -floor_div(-value, divisor); }
 
 template <typename Measure>
 int64_t usual(const std::vector<int64_t>& values, Measure measure) {
@@ -56,14 +60,35 @@ struct Placement {
   std::vector<int32_t> row_of;
 };
 
-/// Puts each row at the nearest grid time. The grid lies where most of the rows already are.
-Placement place_rows(const Table& table, Step step, const std::vector<Time>& times) {
+/// Where in the step the grid lies: where most rows are or, if the clock wanders, at the round time nearest
+/// to most, moved on until hardly any row is later than `lateness`.
+Time clock_phase(const std::vector<Time>& times, Time step, Time lateness) {
+  std::vector<Time> offsets(times.size());
+  std::ranges::transform(times, offsets.begin(), [&](Time time) { return floor_mod(time, step); });
+  if (const Mode<Time> mode = most_common(offsets); mode.share > 0.5) return mode.value;
+
+  const Time tick = round_step_within(step / 12);
+  const Time phase = usual(offsets, [&](Time offset) { return (offset + tick / 2) / tick * tick % step; });
+  for (Time& offset : offsets) offset = floor_mod(offset - phase + step / 2, step) - step / 2;
+  const auto late = offsets.end() - 1 - std::ssize(offsets) / 100;
+  std::ranges::nth_element(offsets, late);
+  // Rows all over the step have no place of their own to keep.
+  if (*late > step * 2 / 5) return phase;
+  return phase + ceil_div(std::max<Time>(0, *late - lateness), tick) * tick;
+}
+
+Placement place_rows(const Table& table, Step step) {
+  const std::vector<Time> times = follows_local_clock(step) ? local_times(table) : table.times;
   std::vector<int64_t> units = times;
   if (step.unit == Step::Unit::month) std::ranges::transform(times, units.begin(), month_number);
   if (step.unit == Step::Unit::business_day)
     std::ranges::transform(times, units.begin(), business_day_number);
-  const int64_t phase = usual(units, [&](int64_t unit) { return floor_mod(unit, step.count); });
-  for (int64_t& unit : units) unit = floor_div(unit - phase + step.count / 2, step.count);
+  // A step below a day is an instant, which must not see a later reading. A longer one names a period.
+  const bool is_instant = step.has_calendar() && !follows_local_clock(step);
+  const int64_t lateness = is_instant ? step.count / kJitterParts : (step.count - 1) / 2;
+  const int64_t phase = is_instant ? clock_phase(times, step.count, lateness)
+                                   : usual(units, [&](int64_t unit) { return floor_mod(unit, step.count); });
+  for (int64_t& unit : units) unit = ceil_div(unit - phase - lateness, step.count);
   const auto [first, last] = std::ranges::minmax(units);
   if (last - first > 10 * int64_t{table.rows()} + 100'000) refuse_hole(table, step);
 
@@ -129,7 +154,7 @@ void record_offsets(const Table& table, const std::vector<int32_t>& first_at, Ti
 void add_series(const Table& table, const SeriesGroup& group, Grid& grid, Changes& changes) {
   const Table stamps = stamps_of(table, group.rows);
   const std::vector<Time> local = local_times(stamps);
-  Placement placement = place_rows(stamps, grid.step, follows_local_clock(grid.step) ? local : stamps.times);
+  Placement placement = place_rows(stamps, grid.step);
   // Each of many series may be sparse enough to pass alone.
   if (int64_t{grid.rows} + placement.rows > 100 * int64_t{table.rows()} + 1'000'000)
     refuse_hole(stamps, grid.step);
@@ -157,11 +182,17 @@ void note_changes(const Changes& changes, Grid& grid) {
   }
   if (changes.moved > 0) {
     grid.notes.push_back(
-        fmt::format("Moved {} to the nearest step of {}.", counted(changes.moved, "row"), grid.step.words()));
+        fmt::format("Moved {} onto steps of {}.", counted(changes.moved, "row"), grid.step.words()));
   }
 }
 
 }  // namespace
+
+std::vector<int> Grid::lengths() const {
+  std::vector<int> result(series.size());
+  std::ranges::transform(series, result.begin(), [](const Series& each) { return each.rows.size(); });
+  return result;
+}
 
 int Grid::series_at(int row) const {
   const auto end_of = [](const Series& each) { return each.rows.end; };

@@ -31,6 +31,8 @@ struct Grid {
   std::vector<int32_t> row_of;  ///< For each row of the table, its row here.
   std::vector<std::string> notes;
 
+  /// The number of rows of each series.
+  std::vector<int> lengths() const;
   /// The index of the series that holds a grid row.
   int series_at(int row) const;
   /// The index of a series that is here.

@@ -12,6 +12,8 @@ enum class CellKind { missing, number, time, text };
 
 CellKind kind_of(std::string_view cell);
 
+inline bool is_value(CellKind kind) { return kind == CellKind::number || kind == CellKind::time; }
+
 /// Where the table lies in a file, among titles, units and footers.
 struct Layout {
   char separator = ',';
@@ -26,5 +28,8 @@ struct Layout {
 
 /// Works out the layout from the start of a file.
 Layout find_layout(std::string_view head);
+
+/// The same for rows that are already split into cells.
+Layout find_layout(const RecordSource& rows, char separator);
 
 }  // namespace tidegate::detail

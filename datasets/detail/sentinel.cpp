@@ -1,3 +1,4 @@
+#include <tidegate/core/support/text.hpp>
 #include <tidegate/datasets/detail/sentinel.hpp>
 #include <tidegate/datasets/detail/statistics.hpp>
 
@@ -16,8 +17,9 @@ bool is_round_code(double value) {
 
 }  // namespace
 
-std::optional<Sentinel> find_sentinel(const std::vector<double>& observed) {
-  if (observed.empty()) return std::nullopt;
+std::optional<Sentinel> find_sentinel(const std::vector<double>& observed, const ReadOptions& options) {
+  const auto says_none = [](const std::string& value) { return lower_case(value) == "none"; };
+  if (observed.empty() || std::ranges::any_of(options.missing, says_none)) return std::nullopt;
   const auto [lowest, highest] = std::ranges::minmax(observed);
   for (const double code : {lowest, highest}) {
     if (!is_round_code(code)) continue;
@@ -27,7 +29,8 @@ std::optional<Sentinel> find_sentinel(const std::vector<double>& observed) {
     const auto [low, high] = std::ranges::minmax(rest);
     // Real peaks reach far above the rest, so a high code must stand further off than a low one.
     const bool is_far = code < low ? low - code > 2 * deviation_of(rest) : code - high > high - low;
-    if (is_far && low < high) return Sentinel{code, static_cast<int>(count)};
+    const bool is_only_negative = code < 0 && low >= 0;
+    if ((is_far || is_only_negative) && low < high) return Sentinel{code, static_cast<int>(count)};
   }
   return std::nullopt;
 }

@@ -63,6 +63,7 @@ Table stamps_of(const Table& table, const std::vector<int32_t>& rows) {
   return {.source = table.source,
           .lines = picked(table.lines, rows),
           .has_calendar = table.has_calendar,
+          .is_unix_time = table.is_unix_time,
           .times = picked(table.times, rows),
           .utc_offsets = picked(table.utc_offsets, rows)};
 }

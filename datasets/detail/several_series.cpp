@@ -66,13 +66,12 @@ std::optional<Groups> as_series_names(const Column& column, const Groups& times)
 
 }  // namespace
 
-void refuse_several_series(const Table& table, const std::vector<SeriesGroup>& groups,
-                           std::vector<std::string> id_columns) {
+std::vector<std::string> find_series_columns(const Table& table, const std::vector<SeriesGroup>& groups) {
   // An hour that the clock repeats once a year is no second series, even with a column that marks it.
   int repeats = table.rows();
   for (const SeriesGroup& group : groups)
     repeats -= static_cast<int>(distinct_sorted(stamps_of(table, group.rows).times).size());
-  if (repeats <= 2 || 100 * repeats < table.rows()) return;
+  if (repeats <= 2 || 100 * repeats < table.rows()) return {};
 
   const Groups times = rank_keys(table.times);
   Groups named{std::vector<int32_t>(table.rows())};
@@ -81,6 +80,7 @@ void refuse_several_series(const Table& table, const std::vector<SeriesGroup>& g
     ++named.count;
   }
   Groups told_apart = split_further(times, named);
+  std::vector<std::string> names;
   for (const Column::Type type : {Column::Type::text, Column::Type::boolean, Column::Type::number}) {
     for (const Column& column : table.columns) {
       const auto series = column.type == type ? as_series_names(column, times) : std::nullopt;
@@ -88,12 +88,21 @@ void refuse_several_series(const Table& table, const std::vector<SeriesGroup>& g
       Groups finer = split_further(told_apart, *series);
       if (20 * (finer.count - told_apart.count) < repeats) continue;
       told_apart = std::move(finer);
-      id_columns.push_back(column.name);
-      if (10 * (table.rows() - told_apart.count) > repeats) continue;
-      refuse("{} holds several series: its times repeat, told apart by '{}'. Give --series '{}'.",
-             table.source, fmt::join(id_columns, "' and '"), fmt::join(id_columns, ","));
+      names.push_back(column.name);
+      if (10 * (table.rows() - told_apart.count) <= repeats) return names;
     }
   }
+  return {};
+}
+
+void refuse_several_series(const Table& table, const std::vector<SeriesGroup>& groups,
+                           std::vector<std::string> id_columns) {
+  const std::vector<std::string> further = find_series_columns(table, groups);
+  if (further.empty()) return;
+  id_columns.insert(id_columns.end(), further.begin(), further.end());
+  refuse("{} holds {} series: its times repeat, told apart by '{}'. Give --series '{}'.", table.source,
+         group_series(table, id_columns).size(), fmt::join(id_columns, "' and '"),
+         fmt::join(id_columns, ","));
 }
 
 }  // namespace tidegate::detail

@@ -44,6 +44,7 @@ class ZoneOffsets {
 
 void convert_to_zone(Table& table, const std::string& zone) {
   ZoneOffsets offsets(zone);
+  if (table.is_unix_time) table.utc_offsets.resize(table.rows());
   for (size_t row = 0; row < table.utc_offsets.size(); ++row)
     table.utc_offsets[row] = offsets.at(table.times[row]);
 }

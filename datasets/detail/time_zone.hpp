@@ -9,7 +9,7 @@ namespace tidegate::detail {
 
 // Each of these throws InputError for a zone that the system's database lacks.
 
-/// Gives times that state offsets the zone's offsets instead.
+/// Gives the zone's offsets to Unix times and to times that state others.
 void convert_to_zone(Table& table, const std::string& zone);
 
 /// Reads times without offsets as the zone's, and notes the changes of its clock.
