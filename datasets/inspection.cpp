@@ -1,10 +1,11 @@
 #include <tidegate/core/support/text.hpp>
 #include <tidegate/datasets/detail/column_choice.hpp>
 #include <tidegate/datasets/detail/column_names.hpp>
+#include <tidegate/datasets/detail/grid_values.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
 #include <tidegate/datasets/detail/season.hpp>
 #include <tidegate/datasets/detail/sentinel.hpp>
-#include <tidegate/datasets/detail/series.hpp>
+#include <tidegate/datasets/detail/series_split.hpp>
 #include <tidegate/datasets/detail/several_series.hpp>
 #include <tidegate/datasets/inspection.hpp>
 
@@ -40,28 +41,30 @@ void note_text_among_numbers(const Table& table, const Column& column, std::vect
       table.lines[first - column.text_codes.begin()]));
 }
 
-void count_gaps_and_duplicates(const Grid& grid, const SeriesIds& series, Inspection& result) {
-  std::vector<std::pair<int32_t, int32_t>> places(grid.row_of.size());
-  for (size_t row = 0; row < places.size(); ++row) places[row] = {series.of(row), grid.row_of[row]};
+void count_gaps_and_duplicates(const Grid& grid, Inspection& result) {
+  std::vector<int32_t> places = grid.row_of;
   std::ranges::sort(places);
+  // Each series has a row at its first and last time, so no gap runs from one into the next.
   for (size_t i = 1; i < places.size(); ++i) {
-    if (places[i].first != places[i - 1].first) continue;
-    const int absent = places[i].second - places[i - 1].second - 1;
+    const int absent = places[i] - places[i - 1] - 1;
     result.duplicates += absent < 0;
     if (absent <= 0) continue;
     ++result.gaps.count;
     result.gaps.steps += absent;
     if (absent <= result.gaps.longest) continue;
     result.gaps.longest = absent;
-    result.gaps.longest_start = grid.timeline.text(places[i - 1].second + 1);
+    const Grid::Series& series = grid.series[grid.series_at(places[i])];
+    result.gaps.longest_start = series.timeline.text(places[i - 1] + 1 - series.rows.begin);
   }
 }
 
 /// The first usable column with a name that people forecast, else the last.
-std::optional<int> likeliest_target(const Table& table, const Grid& grid) {
+std::optional<int> likeliest_target(const Table& table, const Grid& grid,
+                                    const std::vector<std::string>& series_columns) {
   constexpr std::string_view kUsualWords[] = {"target", "demand", "load",  "power", "sales",
                                               "close",  "price",  "value", "volume"};
-  const std::vector<int> usable = usable_number_columns({table, grid, grid.rows}, {});
+  const TrainingPart all_rows(table, grid, split_series(grid, grid.lengths(), {1, 0, 0}).of_series);
+  const std::vector<int> usable = usable_number_columns(all_rows, {.series = series_columns});
   if (usable.empty()) return std::nullopt;
   for (const std::string_view word : kUsualWords) {
     for (const int column : usable) {
@@ -72,19 +75,16 @@ std::optional<int> likeliest_target(const Table& table, const Grid& grid) {
   return usable.back();
 }
 
-/// The column's values in the first series, from its first time to its last, without a sentinel.
-std::vector<double> first_series(const Column& column, std::optional<double> sentinel, const Grid& grid,
-                                 const SeriesIds& series) {
+/// The column's values in the longest series, without a sentinel.
+std::vector<double> longest_series(const Column& column, std::optional<double> sentinel, const Grid& grid) {
+  const RowRange rows = std::ranges::max_element(grid.series, {}, [](const Grid::Series& each) {
+                          return each.rows.size();
+                        })->rows;
   std::vector<double> values(grid.rows, NAN);
-  int first = grid.rows;
-  int last = 0;
   for (int row = 0; row < std::ssize(grid.row_of); ++row) {
-    if (series.of(row) != series.of(0)) continue;
-    first = std::min(first, grid.row_of[row]);
-    last = std::max(last, grid.row_of[row]);
     if (column.number(row) != sentinel) values[grid.row_of[row]] = column.number(row);
   }
-  return {values.begin() + first, values.begin() + last + 1};
+  return {values.begin() + rows.begin, values.begin() + rows.end};
 }
 
 /// The shortest season of the calendar, if the validation part would hold it with room to spare.
@@ -95,32 +95,32 @@ int usual_horizon(Step step, int rows) {
   return std::clamp(rows / 12, 1, wanted);
 }
 
-void inspect_rows(const Table& table, const SeriesIds& series, std::optional<int> target,
-                  Inspection& result) {
-  const Grid grid = place_rows(table, result.step);
-  count_gaps_and_duplicates(grid, series, result);
-  if (!target) target = likeliest_target(table, grid);
+void inspect_rows(const Table& table, std::optional<int> target, Inspection& result) {
+  const std::vector<SeriesGroup> groups = group_series(table, result.series_columns);
+  result.series = static_cast<int>(groups.size());
+  if (result.series > 1) result.step = usual_step(table, groups);
+  const Grid grid = make_grid(table, groups, result.step);
+  count_gaps_and_duplicates(grid, result);
+  if (!target) target = likeliest_target(table, grid, result.series_columns);
   if (!target)
     refuse("{} has no column of numbers that vary, so there is nothing to forecast.", table.source);
   result.target = table.columns[*target].name;
   const std::vector<double> values =
-      first_series(table.columns[*target], result.columns[*target].sentinel, grid, series);
+      longest_series(table.columns[*target], result.columns[*target].sentinel, grid);
   const Season season = find_season(values, result.step.seasons());
   result.season = season.steps;
   result.season_correlation = season.correlation;
   result.horizon = usual_horizon(result.step, static_cast<int>(values.size()));
-  refuse_several_series(table, series);
-  refuse_stray_times(table, grid);
+  refuse_stray_times(table, grid.step);
 }
 
 }  // namespace
 
 Inspection inspect(const Table& table, const std::string& target) {
-  const SeriesIds series = find_series(table);
   Inspection result{.rows = table.rows(),
                     .step = table.step(),
-                    .series = series.count,
-                    .series_columns = series.columns,
+                    .series = 1,
+                    .series_columns = find_series_columns(table, group_series(table, {})),
                     .notes = table.notes};
   if (table.has_calendar) {
     result.start = iso_time(std::ranges::min(table.times));
@@ -138,7 +138,7 @@ Inspection inspect(const Table& table, const std::string& target) {
       refuse("{}: column '{}' does not hold numbers. Choose another --target.", table.source, target);
   }
   try {
-    inspect_rows(table, series, asked_for, result);
+    inspect_rows(table, asked_for, result);
   } catch (const InputError& error) {
     // A file that cannot be fitted is the one that most needs describing.
     result.obstacle = error.what();

@@ -38,7 +38,7 @@ struct Inspection {
   int duplicates = 0;  ///< Rows that share their step with an earlier row of their series.
 
   std::string target;  ///< As asked for, or the likeliest; empty if no column could be one.
-  int season = 0;      ///< Of the target in the first series, in steps; 0 for none.
+  int season = 0;      ///< Of the target in the longest series, in steps; 0 for none.
   double season_correlation = 0;
   int horizon = 1;       ///< One that suits the step and the number of rows.
   std::string obstacle;  ///< Why the rows cannot be fitted as they are; empty if they can.

@@ -49,6 +49,7 @@ Table read_stream(std::istream& stream, const ReadOptions& options, const std::s
   table.columns = read_columns(raw, time_columns, options);
   table.lines = std::move(raw.lines);
   table.has_calendar = times.has_calendar;
+  table.is_unix_time = times.is_unix_time;
   table.times = std::move(times.local);
   table.utc_offsets = std::move(times.offsets);
   for (size_t row = 0; row < table.utc_offsets.size(); ++row)

@@ -26,6 +26,7 @@ std::string suggest_fit(const InspectCommand& command, const Inspection& found) 
   const bool looks_like_flag = command.path.starts_with('-') && command.path != "-";
   std::string text = fmt::format("tidegate fit {}{}{} --horizon {}", looks_like_flag ? "./" : "",
                                  shell_quoted(command.path), flag("target", found.target), found.horizon);
+  for (const std::string& column : found.series_columns) text += flag("series", column);
   Settings settings;
   for (const auto& [key, values] : command.assignments) {
     for (const std::string& value : values) text += flag(find_setting(settings, key).flag, value);

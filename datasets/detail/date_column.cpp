@@ -201,7 +201,10 @@ std::optional<RowTimes> read_numeric_dates(const RawTable& raw, int column) {
   // Unix times from 1973 to 2128, in seconds, milli-, micro- or nanoseconds.
   for (const double per_second : {1.0, 1e3, 1e6, 1e9}) {
     if (high >= 1e8 * per_second && high < 5e9 * per_second && low > -5e9 * per_second) {
-      return times_from(*numbers, [&](double count) { return std::llround(count * (kSecond / per_second)); });
+      RowTimes times =
+          times_from(*numbers, [&](double count) { return std::llround(count * (kSecond / per_second)); });
+      times.is_unix_time = true;
+      return times;
     }
   }
   return std::nullopt;

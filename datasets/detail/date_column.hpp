@@ -18,6 +18,7 @@ struct RowTimes {
   std::vector<Time> local;
   std::vector<int16_t> offsets;
   bool has_calendar = true;
+  bool is_unix_time = false;
   std::string format;  ///< The --time-format that reads them the same way again.
   std::vector<std::string> notes;
 };

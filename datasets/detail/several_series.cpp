@@ -66,14 +66,20 @@ std::optional<Groups> as_series_names(const Column& column, const Groups& times)
 
 }  // namespace
 
-SeriesIds find_series(const Table& table) {
+std::vector<std::string> find_series_columns(const Table& table, const std::vector<SeriesGroup>& groups) {
   // An hour that the clock repeats once a year is no second series, even with a column that marks it.
-  const int repeats = table.rows() - static_cast<int>(distinct_sorted(table.times).size());
+  int repeats = table.rows();
+  for (const SeriesGroup& group : groups)
+    repeats -= static_cast<int>(distinct_sorted(stamps_of(table, group.rows).times).size());
   if (repeats <= 2 || 100 * repeats < table.rows()) return {};
 
   const Groups times = rank_keys(table.times);
-  Groups told_apart = times;
-  Groups ids{std::vector<int32_t>(table.rows()), 1};
+  Groups named{std::vector<int32_t>(table.rows())};
+  for (const SeriesGroup& group : groups) {
+    for (const int row : group.rows) named.of_row[row] = named.count;
+    ++named.count;
+  }
+  Groups told_apart = split_further(times, named);
   std::vector<std::string> names;
   for (const Column::Type type : {Column::Type::text, Column::Type::boolean, Column::Type::number}) {
     for (const Column& column : table.columns) {
@@ -83,19 +89,20 @@ SeriesIds find_series(const Table& table) {
       if (20 * (finer.count - told_apart.count) < repeats) continue;
       told_apart = std::move(finer);
       names.push_back(column.name);
-      ids = split_further(ids, *series);
-      if (10 * (table.rows() - told_apart.count) <= repeats) return {ids.count, names, ids.of_row};
+      if (10 * (table.rows() - told_apart.count) <= repeats) return names;
     }
   }
   return {};
 }
 
-void refuse_several_series(const Table& table, const SeriesIds& series) {
-  if (series.count == 1) return;
-  refuse(
-      "{} holds {} series: its times repeat, told apart by '{}'. Keep the rows of one series, "
-      "or give each series a column.",
-      table.source, series.count, fmt::join(series.columns, "' and '"));
+void refuse_several_series(const Table& table, const std::vector<SeriesGroup>& groups,
+                           std::vector<std::string> id_columns) {
+  const std::vector<std::string> further = find_series_columns(table, groups);
+  if (further.empty()) return;
+  id_columns.insert(id_columns.end(), further.begin(), further.end());
+  refuse("{} holds {} series: its times repeat, told apart by '{}'. Give --series '{}'.", table.source,
+         group_series(table, id_columns).size(), fmt::join(id_columns, "' and '"),
+         fmt::join(id_columns, ","));
 }
 
 }  // namespace tidegate::detail

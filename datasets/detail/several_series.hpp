@@ -1,21 +1,17 @@
 #pragma once
 
-#include <tidegate/datasets/table.hpp>
+#include <tidegate/datasets/detail/series_groups.hpp>
+
+#include <string>
+#include <vector>
 
 namespace tidegate::detail {
 
-/// The series of a table. A long table has several, whose repeated times other columns tell apart.
-struct SeriesIds {
-  int count = 1;
-  std::vector<std::string> columns;
-  std::vector<int32_t> of_row;  ///< Empty for one series.
+/// The columns that tell apart the repeated times within groups; none if the times hardly repeat.
+std::vector<std::string> find_series_columns(const Table& table, const std::vector<SeriesGroup>& groups);
 
-  int32_t of(size_t row) const { return of_row.empty() ? 0 : of_row[row]; }
-};
-
-SeriesIds find_series(const Table& table);
-
-/// Merging the rows of a long table would average unrelated series.
-void refuse_several_series(const Table& table, const SeriesIds& series);
+/// Refuses groups that need more id columns than they have: merging would average unrelated series.
+void refuse_several_series(const Table& table, const std::vector<SeriesGroup>& groups,
+                           std::vector<std::string> id_columns);
 
 }  // namespace tidegate::detail
