@@ -15,6 +15,10 @@ target_include_directories(cuda_harness PRIVATE harness/stand_ins ${CMAKE_CURREN
 target_link_libraries(cuda_harness PRIVATE tidegate_cuda_sources Boost::context Threads::Threads)
 # Kernels view floats as float4, and their `#pragma unroll` means nothing to the host's compiler.
 target_compile_options(cuda_harness PRIVATE -fno-strict-aliasing -Wno-unknown-pragmas)
+if(TIDEGATE_SANITIZE)
+  # With a barrier deleted on purpose, a kernel may read a flag from poisoned shared memory.
+  target_compile_options(cuda_harness PRIVATE -fno-sanitize=bool)
+endif()
 set_source_files_properties(harness/blas.cpp harness/kernels.cpp harness/threads.cpp
   PROPERTIES COMPILE_OPTIONS $<IF:$<BOOL:${TIDEGATE_SANITIZE}>,-O1,-O2>)
 
