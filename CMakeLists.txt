@@ -27,6 +27,12 @@ target_compile_features(tidegate PUBLIC cxx_std_20)
 target_include_directories(tidegate PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(tidegate PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+# Most of what a file compiles.
+target_precompile_headers(tidegate PRIVATE <algorithm> <chrono> <filesystem> <functional> <map> <random> <variant>)
+# Unoptimised, fmt sets a pragma that would outlive a precompiled header and break Eigen.
+if(CMAKE_BUILD_TYPE STREQUAL "Release" AND NOT TIDEGATE_SANITIZE)
+  target_precompile_headers(tidegate PRIVATE <fmt/format.h>)
+endif()
 foreach(folder IN LISTS TIDEGATE_LIBRARY_FOLDERS)
   add_subdirectory(${folder})
 endforeach()

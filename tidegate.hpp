@@ -5,6 +5,7 @@
 #include <tidegate/core/ops.hpp>
 #include <tidegate/core/program.hpp>
 #include <tidegate/core/support/error.hpp>
+#include <tidegate/datasets/inspection.hpp>
 #include <tidegate/layers/attention.hpp>
 #include <tidegate/layers/convolution.hpp>
 #include <tidegate/layers/embedding.hpp>

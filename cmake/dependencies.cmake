@@ -28,6 +28,7 @@ function(tidegate_note_imported_targets)
   endforeach()
 endfunction()
 
+tidegate_require(Threads libc6-dev)
 tidegate_require(fmt libfmt-dev)
 tidegate_require(nlohmann_json nlohmann-json3-dev)
 tidegate_require(OpenMP "g++ (or libomp-dev for Clang)" COMPONENTS CXX)

@@ -8,6 +8,7 @@ target_compile_definitions(tidegate PRIVATE Eigen=tidegate_eigen EIGEN_DONT_PARA
 # Hot kernels are optimised in every build type.
 set(optimize $<IF:$<BOOL:${TIDEGATE_SANITIZE}>,-O1,-O3>)
 set_source_files_properties(simd/kernels.cpp TARGET_DIRECTORY tidegate PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON
   COMPILE_OPTIONS "${optimize};-ffp-contract=fast;-Wno-psabi"
   COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 
