@@ -125,7 +125,8 @@ TEST_CASE("repeated times are several series only where a column tells them apar
              mentions("by 'b'") && mentions("4 series"));
   CHECK_THAT(fit_refusal(long_table([](int row) { return fmt::format("s{},t{}", row % 2, row / 2 % 2); })),
              mentions("'a' and 'b'"));
-  CHECK(prepared(long_table([](int row) { return fmt::format("x,sky{}", row % 17); })).rows == 30);
+  CHECK(prepared(long_table([](int row) { return fmt::format("x,sky{}", row % 17); })).series[0].rows.end ==
+        30);
 }
 
 TEST_CASE("trailing rows without a target are outside the split") {

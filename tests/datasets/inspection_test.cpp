@@ -30,7 +30,7 @@ TEST_CASE("an inspection describes the file as it stands") {
   CHECK(found.gaps.count == 2);
   CHECK(found.gaps.steps == 4);
   CHECK(found.gaps.longest == 3);
-  CHECK(found.gaps.longest_start == "2024-01-01T05:00:00");
+  CHECK(found.gaps.longest_start == "2024-01-01T06:00:00+01:00");
   CHECK(found.columns[1].mean == 4);
   CHECK(found.columns[2].missing == 1);
   CHECK(found.target == "y");
@@ -55,7 +55,7 @@ TEST_CASE("a file that cannot be fitted is still described") {
   CHECK(shops.series == 6);
   CHECK(shops.series_columns == std::vector<std::string>{"shop", "item"});
   CHECK(shops.duplicates == 0);
-  CHECK_THAT(shops.obstacle, mentions("6 series") && !mentions("--"));
+  CHECK(shops.obstacle.empty());
 
   const Inspection stray = inspected(hourly("y", 50, wiggle_text) + "1970-01-01T00:00:00,1\n");
   CHECK(stray.rows == 51);

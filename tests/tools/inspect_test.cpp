@@ -59,3 +59,12 @@ TEST_CASE("predict on the training data saved with semicolons asks for the decim
   CHECK_THAT(unsure.errors, mentions("--decimal point"));
   CHECK(shell("tidegate predict run new.csv --decimal point").out == shell.read("run/forecast.csv"));
 }
+
+TEST_CASE("the command that inspect suggests for a long table names its series") {
+  const Shell shell;
+  shell.folder.write("shops.csv", csv("day,shop,y", 200, [](int row) {
+                       return fmt::format("{},s{},{}", written(kMonday + row / 2 * kDay), row % 2,
+                                          wiggle(row));
+                     }));
+  CHECK_THAT(shell("tidegate inspect shops.csv").out, mentions("--series shop"));
+}
