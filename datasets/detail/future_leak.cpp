@@ -89,6 +89,7 @@ void refuse_future_leak(const TrainingPart& training, const Schema& schema) {
 
   // A patchy column takes rows from the others, so each is tried alone too.
   std::vector<RowRange> candidates;
+  candidates.reserve(count + 1);
   for (int i = 0; i < count; ++i) candidates.push_back({i, i + 1});
   if (count > 1) candidates.push_back({0, count});
   for (const InputColumn& target : std::span(schema.columns).first(schema.target_count())) {
