@@ -8,6 +8,7 @@ namespace tidegate::kernels::cuda {
 namespace {
 
 constexpr int kOldestCapability = 75;
+constexpr size_t kMebibyte = 1 << 20;
 
 std::string dotted(int major, int minor) { return std::to_string(major) + "." + std::to_string(minor); }
 std::string cuda_version(int code) { return dotted(code / 1000, code % 1000 / 10); }
@@ -67,7 +68,7 @@ Memory Device::allocate(size_t bytes) const {
   select();
   void* data = nullptr;
   check(cudaMallocAsync(&data, std::max<size_t>(bytes, 1), stream_.get()),
-        ("allocating " + std::to_string((bytes >> 20) + 1) + " MiB").c_str());
+        ("allocating " + std::to_string((bytes + kMebibyte - 1) / kMebibyte) + " MiB").c_str());
   return {data, [device = shared_from_this()](void* owned) {
             check_release(cudaFreeAsync(owned, device->stream_.get()));
           }};
