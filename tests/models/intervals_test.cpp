@@ -45,16 +45,16 @@ TEST_CASE("a solar band is narrow at night, covers the day, and stays within wha
   CHECK(std::ranges::min(day.bands[1].low) == 0);
   CHECK(std::ranges::max(day.bands[1].high) <= 40);
 
-  double daylight = 0, covered = 0;
+  double sunlit = 0, covered = 0;
   forecast_windows(trained.model, tables, trained.windows.test, kernels::cpu_backend(),
                    [&](const WindowForecast& window) {
                      for (size_t i = 0; i < 24; ++i) {
-                       daylight += window.actual[i] > 0;
+                       sunlit += window.actual[i] > 0;
                        covered += window.actual[i] > 0 && window.actual[i] >= window.bands[0].low[i] &&
                                   window.actual[i] <= window.bands[0].high[i];
                      }
                    });
-  CHECK(covered / daylight == Approx(0.8).margin(0.06));
+  CHECK(covered / sunlit == Approx(0.8).margin(0.06));
 }
 
 TEST_CASE("quantile and Gaussian heads widen their bands when an input says that noise is coming") {

@@ -28,7 +28,7 @@ TEST_CASE("the safetensors layout is the published one") {
   const std::string expected =
       std::string("\x58\0\0\0\0\0\0\0", 8) + header + "       " + std::string("\0\0\x80\x3f\0\0\0\xc0", 8);
   CHECK(TensorFile{{{"k", "v"}}, {{"w", constant({1, 2}, {1, -2})}}}.serialize() == expected);
-  CHECK(TensorFile::parse(expected).tensors.at("w").traces[0].forecast()[1] == -2);
+  CHECK(TensorFile::parse(expected).tensors.at("w").values()[1] == -2);
 }
 
 TEST_CASE("a write that fails leaves the old files, and nothing else") {
