@@ -87,7 +87,8 @@ class ParallelRun {
     if (threads_ == 1 || start < serial_until_) return run_serially(kernels_, schedule_);
     const Clock::duration work = run_in_parallel(kernels_, schedule_, threads_);
     const Clock::time_point end = Clock::now();
-    lost_ = std::max(Clock::duration::zero(), lost_ + (end - start) - work);
+    // A small loss is borne: it is often the moment before the system moves a thread to a free core.
+    lost_ = std::max(Clock::duration::zero(), lost_ + (end - start) - work * 3 / 2);
     if (lost_ > kTolerated) serial_until_ = end + kRestPerLoss * std::exchange(lost_, {});
   }
 
