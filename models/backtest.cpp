@@ -81,7 +81,9 @@ class Backtester {
         recipe_(model.settings()),
         tables_(prepare_for(model, table)),
         backend_(forecasting_backend(compute)) {
-    recipe_.data.split = {0.85, 0.15, 0};
+    std::vector<double>& split = recipe_.data.split;
+    const double training_share = split[0] / (split[0] + split[1]);
+    split = {training_share, 1 - training_share, 0};
     recipe_.train.init.clear();
     recipe_.device = compute.device;
     recipe_.threads = compute.threads;

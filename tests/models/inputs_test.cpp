@@ -9,10 +9,10 @@ namespace {
 /// Sales that follow the same hour's price, which nothing earlier foretells. The last rows have no sales yet.
 std::string priced_sales(int future_rows) {
   Random random(7);
-  return hourly("y,price", 600 + future_rows, [&](int row) {
-    const double price = row < 600 ? random.uniform(1, 3) : 1 + row % 2,
+  return hourly("y,price", 3000 + future_rows, [&](int row) {
+    const double price = row < 3000 ? random.uniform(1, 3) : 1 + row % 2,
                  sales = 100 - 20 * price + 6 * random.normal();
-    return fmt::format("{},{:.3f}", row < 600 ? fmt::format("{:.2f}", sales) : "", price);
+    return fmt::format("{},{:.3f}", row < 3000 ? fmt::format("{:.2f}", sales) : "", price);
   });
 }
 
@@ -43,7 +43,7 @@ TEST_CASE("a known-future column lowers the error, and moves the forecast at its
   const FitResult known = fit_text(priced_sales(4 + gap), words + "future=price");
   CHECK(known.test.model.scores.mae < 0.65 * fit_text(priced_sales(0), words).test.model.scores.mae);
   for (int step = 0; step < 4; ++step) {
-    CHECK(known.forecast.traces[0].times[step] == written(kMonday + (600 + gap + step) * kHour));
+    CHECK(known.forecast.traces[0].times[step] == written(kMonday + (3000 + gap + step) * kHour));
     CHECK(known.forecast.traces[0].forecast[step] == Approx((gap + step) % 2 == 0 ? 80 : 60).margin(6));
   }
   CHECK_THAT(joined(known.report.caveats), mentions("known perfectly"));
@@ -85,7 +85,7 @@ TEST_CASE("one model forecasts many series, each on its own scale, short and uns
 
   CHECK(fit_text(shops(known, 255), "series=shop lookback=48").model.serialize() == result.model.serialize());
   const Backtest tested = backtest(result.model, parse_table(shops(known)));
-  CHECK(tested.scores.model.scores.scaled_mae == Approx(result.test.model.scores.scaled_mae));
+  CHECK(tested.scores.model.scores.mae == Approx(result.test.model.scores.mae));
 }
 
 TEST_CASE("a baseline of a long table reloads, though it reads fewer columns") {
