@@ -24,6 +24,8 @@ constexpr double kQuietShare = 0.05;
 struct Residual {
   float size;
   int32_t row, step, season_part, series;
+  /// Which half of its series' validation part the row lies in.
+  int32_t half;
 };
 
 using Residuals = std::vector<Residual>;
@@ -44,8 +46,14 @@ struct Group {
   int32_t last_row = -1;
 
   double typical() { return quantile(sizes, 0.8); }
-  /// The conformal rank, which allows for the sample being finite.
-  double bound(double level) { return quantile(sizes, level / 100 * (1 + 1.0 / std::max(1.0, rows))); }
+
+  /// The conformal bound. Errors `ahead` steps ahead are alike for that many rows, so they count for less.
+  /// Past the highest level that so few can vouch for, it follows an exponential tail.
+  double bound(double level, int ahead) {
+    const double count = std::max(1.0, rows / ahead), share = level / 100;
+    const double beyond = std::log(1 - share) / std::log(1 / (count + 1));
+    return quantile(sizes, share * (count + 1) / count) * std::max(1.0, beyond);
+  }
 };
 
 /// By the given member, or with none, as one group. The residuals are in order of their rows.
@@ -59,16 +67,29 @@ std::vector<Group> grouped(const Residuals& residuals, int32_t Residual::* key =
   return groups;
 }
 
-/// Each group's typical size against that of all, which the residuals are then divided by.
-std::vector<double> take_factors(Residuals& residuals, int32_t Residual::* key, size_t count) {
+/// Each group's typical size against that of all.
+std::vector<double> find_factors(const Residuals& residuals, int32_t Residual::* key, size_t count) {
   const double overall = grouped(residuals)[0].typical();
   std::vector<double> factors;
   for (Group& group : grouped(residuals, key, count)) {
-    const double rows = group.rows;
-    factors.push_back(overall > 0 ? (rows * group.typical() / overall + kPriorRows) / (rows + kPriorRows)
-                                  : 1);
+    factors.push_back(
+        overall > 0 ? (group.rows * group.typical() / overall + kPriorRows) / (group.rows + kPriorRows) : 1);
   }
-  for (Residual& residual : residuals) residual.size /= static_cast<float>(factors[residual.*key]);
+  return factors;
+}
+
+/// Returns the factors, and divides each half of the residuals by those of the other half: factors flatter
+/// the residuals that they were found on, and the bands would come out too narrow.
+std::vector<double> take_factors(Residuals& residuals, int32_t Residual::* key, size_t count) {
+  std::vector<double> factors = find_factors(residuals, key, count), of_half[2];
+  for (const int half : {0, 1}) {
+    Residuals own;
+    std::ranges::copy_if(residuals, std::back_inserter(own),
+                         [&](const Residual& residual) { return residual.half == half; });
+    of_half[half] = find_factors(own, key, count);
+  }
+  for (Residual& residual : residuals)
+    residual.size /= static_cast<float>(of_half[1 - residual.half][residual.*key]);
   return factors;
 }
 
@@ -95,10 +116,10 @@ Calibration::Target calibrate_target(Residuals residuals, const Dataset& data,
   std::vector<Group> steps = grouped(residuals, &Residual::step, data.horizon);
   Group all = std::move(grouped(residuals)[0]);
   for (const double level : levels) {
-    const double shared = all.bound(level);
     for (int step = 0; step < data.horizon; ++step) {
       const bool enough = steps[step].sizes.size() >= kEnoughForAStep;
-      target.by_step.push_back(step_factors[step] * (enough ? steps[step].bound(level) : shared));
+      target.by_step.push_back(step_factors[step] *
+                               (enough ? steps[step] : all).bound(level, data.gap + step + 1));
     }
   }
   return target;
@@ -115,6 +136,7 @@ Calibration calibrate(const Model& model, const Tables& tables, const std::vecto
   const std::vector<int32_t> sample =
       sample_origins(origins, kMostResiduals / (size_t{1} * data.horizon * targets) + kEnoughForAStep);
   forecast_windows(model, tables, sample, backend, [&](const WindowForecast& window) {
+    const RowRange part_of_series = window.series->split.validation;
     for (int step = 0; step < data.horizon; ++step) {
       const int row = window.first_row + step;
       const int part = season_part(data, row, season, parts);
@@ -123,7 +145,8 @@ Calibration calibrate(const Model& model, const Tables& tables, const std::vecto
         const double size = error < 0 ? -error / window.unit_below[cell] : error / window.unit_above[cell];
         if (!std::isfinite(static_cast<float>(size))) continue;
         residuals[target].push_back({static_cast<float>(size), row, step, part,
-                                     static_cast<int32_t>(window.series - data.series.data())});
+                                     static_cast<int32_t>(window.series - data.series.data()),
+                                     row >= part_of_series.begin + part_of_series.size() / 2});
       }
     }
   });
