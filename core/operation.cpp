@@ -10,6 +10,8 @@
 namespace tidegate {
 namespace {
 
+std::atomic<uint64_t> next_sequence;
+
 bool has_role(const Tensor& tensor, BatchRole role) { return tensor && tensor.value().role == role; }
 
 bool keeps_rows_apart(const Operation& operation) {
@@ -31,7 +33,8 @@ std::vector<Tensor> record(Operation operation) {
                                                : BatchRole::batched;
 
   auto node = std::make_shared<Node>();
-  node->mixes_rows = any_input(BatchRole::summed) || (batched && !keeps_rows_apart(operation));
+  node->mixes_rows =
+      operation.runs_once || any_input(BatchRole::summed) || (batched && !keeps_rows_apart(operation));
   node->needs_gradient = operation.backward && std::ranges::any_of(operation.inputs, [](const Tensor& input) {
                            return input && input.node().needs_gradient;
                          });
@@ -62,10 +65,9 @@ void run_at_once(Operation operation, const std::vector<Tensor>& results) {
 
 }  // namespace
 
-Node::Node() {
-  static std::atomic<uint64_t> nodes_made;
-  sequence = nodes_made++;
-}
+Node::Node() : sequence(next_sequence++) {}
+
+void Node::note_assignment() { assigned = next_sequence++; }
 
 // Releases a long chain of operations in a loop: by recursion it would overflow the stack.
 Node::~Node() {
@@ -94,9 +96,18 @@ std::vector<Tensor> apply(Operation operation) {
 
 void backward(const Tensor& scalar) {
   expect(std::ssize(scalar.values()) == 1, "backward", "a scalar", {scalar});
+  const Graph graph({scalar}, {});
+  for (const Node* node : graph.operations) {
+    for (const Tensor& input : node->operation.inputs) {
+      if (input && input.node().assigned > node->sequence) {
+        throw std::logic_error("backward: an input of '" + node->operation.name +
+                               "' has changed since it ran; compute it again");
+      }
+    }
+  }
   Program program(place({}), {.seeds = {{scalar, full(scalar.shape(), 1)}}});
   program.run();
-  for (const Tensor& leaf : Graph({scalar}, {}).leaves) {
+  for (const Tensor& leaf : graph.leaves) {
     if (!leaf.node().needs_gradient) continue;
     const std::vector<double> gradient = program.gradient(leaf);
     leaf.value().gradient.assign(gradient.begin(), gradient.end());

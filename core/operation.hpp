@@ -87,6 +87,8 @@ struct Operation {
   std::optional<bool> keeps_rows_apart;
   /// Whether the operation sums over the first axis.
   bool sums_rows = false;
+  /// Whether it must run once on the whole batch, whatever its inputs.
+  bool runs_once = false;
 };
 
 /// Records the operation, and runs it if every input holds values.
@@ -121,12 +123,15 @@ struct Node {
   Node& operator=(const Node&) = delete;
   ~Node();
 
+  void note_assignment();
   bool is_leaf() const { return !operation.forward; }
 
   Operation operation;
   std::vector<Value> outputs;
   bool needs_gradient = false;
   bool mixes_rows = false;
+  /// The sequence number at which a leaf was last assigned to.
+  uint64_t assigned = 0;
   /// Grows with every node made, so it orders any graph.
   uint64_t sequence;
 };

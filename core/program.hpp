@@ -37,7 +37,8 @@ struct ProgramOptions {
 /// nothing. A program serves one thread at a time; several programs may share tensors and weights.
 class Program {
  public:
-  /// Runs on the back end of `weights`. Other tensors that hold values count as they are now.
+  /// Runs on the back end of `weights`. Other constants and parameters count as they are now, and whatever
+  /// was computed from them is computed again.
   Program(WeightsPtr weights, const ProgramOptions& options);
   Program(Program&&) noexcept;
   Program& operator=(Program&&) noexcept;
@@ -48,7 +49,9 @@ class Program {
   /// Sets a whole number of batches, and starts all feeds again from their first.
   void write(const IndexFeed& feed, std::span<const int32_t> rows);
 
+  /// On a GPU a run may return before it ends. Reading waits for it, and so does `wait`.
   void run();
+  void wait() const { read_state(); }
 
   void read(const Tensor& output, std::span<float> to) const;
   std::vector<double> values(const Tensor& output) const;

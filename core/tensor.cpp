@@ -71,6 +71,7 @@ void Tensor::assign(std::vector<float> values) const {
   expect(node().is_leaf() && value().values, "assign", "a constant or a parameter", {*this});
   check_count(shape(), values.size());
   value().values = share(std::move(values));
+  node().note_assignment();
 }
 
 std::span<const float> Tensor::gradient() const { return value().gradient; }

@@ -63,7 +63,8 @@ Tensor parameter(Shape shape, std::vector<float> values);
 /// An input that gets its values when a Program runs. Its first axis is the batch, which threads share out.
 Tensor placeholder(Shape shape, bool needs_gradient = false);
 
-/// Sets the gradient of every parameter that a scalar was computed from.
+/// Sets the gradient of every parameter that a scalar was computed from. Throws std::logic_error if
+/// one has been assigned to since.
 void backward(const Tensor& scalar);
 
 }  // namespace tidegate

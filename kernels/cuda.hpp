@@ -12,6 +12,12 @@ class DeviceUnavailable : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// There is no module, no driver or no card at all, as opposed to one that cannot be used.
+class NoDevice : public DeviceUnavailable {
+ public:
+  using DeviceUnavailable::DeviceUnavailable;
+};
+
 class OutOfDeviceMemory : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

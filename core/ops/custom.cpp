@@ -33,7 +33,8 @@ Tensor custom(const CustomOperation& operation, const std::vector<Tensor>& input
                           array<float>(op.input_gradient(i), op.input_shape(i)))});
     }
   };
-  Operation recorded{operation.name, inputs, {output_shape}, forward, backward, 0, false};
+  Operation recorded{operation.name, inputs, {output_shape}, forward, backward};
+  recorded.runs_once = true;
   if (!operation.backward) recorded.backward = nullptr;
   return apply(std::move(recorded))[0];
 }

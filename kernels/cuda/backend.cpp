@@ -87,8 +87,10 @@ void tidegate_open_cuda_v1(size_t interface, const tidegate::kernels::CudaOption
   }
   try {
     *backend = std::make_shared<cuda::CudaBackend>(*options);
+  } catch (const DeviceUnavailable&) {
+    throw;
   } catch (const std::runtime_error& error) {
-    // A card that is busy, full or failing is as good as none.
+    // The card is busy, full or failing.
     throw DeviceUnavailable(error.what());
   }
 }

@@ -16,7 +16,7 @@ std::string cuda_version(int code) { return dotted(code / 1000, code % 1000 / 10
 void require_driver_and_gpu() {
   int driver = 0, count = 0;
   check(cudaDriverGetVersion(&driver), "asking for the driver's version");
-  if (driver == 0) throw DeviceUnavailable("No NVIDIA driver is installed: libcuda.so.1 cannot be loaded.");
+  if (driver == 0) throw NoDevice("No NVIDIA driver is installed: libcuda.so.1 cannot be loaded.");
   const cudaError_t status = cudaGetDeviceCount(&count);
   if (status == cudaErrorInsufficientDriver) {
     throw DeviceUnavailable("The NVIDIA driver supports CUDA " + cuda_version(driver) +
@@ -24,7 +24,7 @@ void require_driver_and_gpu() {
                             ". Update the driver.");
   }
   if (status == cudaErrorNoDevice || (status == cudaSuccess && count == 0)) {
-    throw DeviceUnavailable("The NVIDIA driver finds no GPU. Check nvidia-smi and CUDA_VISIBLE_DEVICES.");
+    throw NoDevice("The NVIDIA driver finds no GPU. Check nvidia-smi and CUDA_VISIBLE_DEVICES.");
   }
   check(status, "starting the driver");
 }

@@ -58,9 +58,9 @@ BackendPtr cuda_backend(const CudaOptions& options) {
     if (fs::exists(folder / kModuleName, unreadable)) return open_cuda_module(folder / kModuleName, options);
   }
   if (!TIDEGATE_HAS_CUDA) {
-    throw DeviceUnavailable("tidegate was built without CUDA. Build it with nvcc and -DTIDEGATE_CUDA=ON.");
+    throw NoDevice("tidegate was built without CUDA. Build it with nvcc and -DTIDEGATE_CUDA=ON.");
   }
-  throw DeviceUnavailable(
+  throw NoDevice(
       fmt::format("The CUDA module, {}, is in none of: {}.", kModuleName, fmt::join(folders, ", ")));
 }
 

@@ -52,6 +52,15 @@ struct BlasOperand {
   int stride;
 };
 
+std::exception_ptr failure_of(const std::function<void()>& work) {
+  try {
+    work();
+  } catch (...) {
+    return std::current_exception();
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 Recorder::Recorder(std::shared_ptr<const Device> device, const CudaOptions& options)
@@ -66,17 +75,12 @@ Executable Recorder::capture(const std::function<void()>& record) {
   std::unique_lock lock(capturing);
   device_->select();
   cudaStream_t trunk = branches_[0].stream.get();
-  // The relaxed mode lets this thread allocate meanwhile, and puts no bounds on other threads.
+  // The relaxed mode lets this thread and others allocate meanwhile.
   check(cudaStreamBeginCapture(trunk, cudaStreamCaptureModeRelaxed), "starting a graph");
-  std::exception_ptr failure;
-  try {
-    record();
-  } catch (...) {
-    failure = std::current_exception();
-  }
+  const std::exception_ptr failure = failure_of(record);
   cudaGraph_t captured = nullptr;
   const cudaError_t ended = cudaStreamEndCapture(trunk, &captured);
-  const Owned<cudaGraph_t, cudaGraphDestroy> graph(captured);
+  const Owned<cudaGraph_t, cudaGraphDestroy> graph(ended == cudaSuccess ? captured : nullptr);
   std::vector<Memory> memory = std::exchange(graph_memory_, {});
   current_ = 0;
   lock.unlock();
@@ -133,12 +137,16 @@ void Recorder::make_wait(const Branch& waiting, const Branch& awaited) const {
 void Recorder::side_by_side(Index count, const std::function<void(Index)>& task) {
   const size_t used = std::min<size_t>(count, kBranches);
   for (size_t branch = 1; branch < used; ++branch) make_wait(branches_[branch], branches_[0]);
-  for (Index number = 0; number < count; ++number) {
-    current_ = number % kBranches;
-    task(number);
-  }
+  // The branches are joined even after a failure, since a capture cannot end cleanly with any left open.
+  const std::exception_ptr failure = failure_of([&] {
+    for (Index number = 0; number < count; ++number) {
+      current_ = number % kBranches;
+      task(number);
+    }
+  });
   current_ = 0;
   for (size_t branch = 1; branch < used; ++branch) make_wait(branches_[0], branches_[branch]);
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace tidegate::kernels::cuda

@@ -47,11 +47,10 @@ kernels::BackendPtr training_backend(const Model& model, const Tables& tables,
     if (differs.empty()) return gpu;
     notes.push_back(fmt::format(
         "The GPU and the CPU disagree on {} of the first batch, so training goes on on the CPU.", differs));
-  } catch (const kernels::DeviceUnavailable&) {
+  } catch (const kernels::NoDevice&) {
     return cpu;
-  } catch (const std::runtime_error& error) {
-    notes.push_back(
-        fmt::format("The GPU failed on the first batch, so training goes on on the CPU: {}", error.what()));
+  } catch (const std::exception& error) {
+    notes.push_back(fmt::format("The GPU cannot be used, so training goes on on the CPU: {}", error.what()));
   }
   return cpu;
 }

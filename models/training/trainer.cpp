@@ -89,6 +89,8 @@ class Epochs {
     const Index runs = batches_.start(step_, std::span(origins_).first(drawn_));
     for (Index done = 1; done <= runs && log.end != End::stopped; ++done, ++log.steps) {
       step_.run();
+      // A GPU queues steps without waiting; progress and Ctrl-C should not run far ahead of it.
+      if (done % kStepsBetweenWaits == 0) step_.wait();
       if (observer_.after_step &&
           !observer_.after_step(log.epochs.size() + 1, most_epochs, 1.0 * done / runs)) {
         log.end = End::stopped;
@@ -111,6 +113,8 @@ class Epochs {
   TrainingLog log;
 
  private:
+  static constexpr Index kStepsBetweenWaits = 100;
+
   const Stopwatch since_start_;
   const TrainSettings& settings_;
   const TrainingObserver& observer_;

@@ -107,3 +107,23 @@ TEST_CASE("a recorded custom operation sees the whole batch, and needs a float b
   CHECK_THROWS_WITH(Program(place({}, kernels::cpu_backend("eigen-f64")), {.outputs = {y}}),
                     mentions("reverse:"));
 }
+
+TEST_CASE("backward refuses a result whose input has changed since") {
+  const Tensor a = parameter({1}, {3}), y = sum(square(a));
+  a.assign({10});
+  CHECK_THROWS_WITH(backward(y), mentions("has changed"));
+  backward(sum(square(a)));
+  CHECK(a.gradient()[0] == 20);
+}
+
+TEST_CASE("a custom operation on weights alone runs once, on the whole gradient") {
+  const CustomOperation clip_gradient{
+      "clip", [](auto inputs, auto output) { output[0] = inputs[0][0]; },
+      [](auto, auto d_output, size_t, auto d_input) { d_input[0] = std::min(d_output[0], 1.0F); }};
+  const Tensor w = parameter({1}, {1}), x = placeholder({32, 1}),
+               y = sum(x * custom(clip_gradient, {w}, {1}));
+  Program program(place({w}, kernels::cpu_backend("eigen", 4)), {.seeds = {{y, full({}, 1)}}});
+  program.write(x, std::vector<float>(32, 1));
+  program.run();
+  CHECK(program.gradient(w)[0] == 1);
+}
