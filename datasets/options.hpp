@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,8 @@ struct DataOptions {
   std::string timezone;                           ///< A name such as "Europe/Berlin".
   std::string holidays;                           ///< A file of dates.
   bool spikes = false;                            ///< Whether spikes in the inputs are taken as missing.
+  /// A fitted schema's holidays, which stand in for that file.
+  std::vector<int64_t> holiday_dates;
 };
 
 }  // namespace tidegate

@@ -48,7 +48,7 @@ Schema unfitted_schema(const Table& table, const DataOptions& options) {
   if (options.holidays.empty()) return schema;
   if (!table.has_calendar)
     refuse("--holidays needs dates, and {} has none. Leave it out, or check --time.", table.source);
-  schema.holidays = read_holidays(options.holidays);
+  schema.holidays = options.holiday_dates.empty() ? read_holidays(options.holidays) : options.holiday_dates;
   return schema;
 }
 

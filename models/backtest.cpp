@@ -11,20 +11,6 @@
 namespace tidegate {
 namespace {
 
-/// Names an origin in any preparation of the same table, however its series are padded.
-struct Origin {
-  size_t series;
-  int row;
-  /// Of the first step that is forecast.
-  Time time;
-};
-
-std::vector<int32_t> rows_in(const Dataset& data, std::span<const Origin> origins) {
-  std::vector<int32_t> rows;
-  for (const Origin& origin : origins) rows.push_back(data.series[origin.series].rows.begin + origin.row);
-  return rows;
-}
-
 Time first_time(const Model& model, const Dataset& data, const BacktestOptions& options) {
   const Time trained_until = data.parse_time(model.trained_until);
   if (options.from.empty()) return trained_until + 1;
@@ -40,17 +26,16 @@ Time first_time(const Model& model, const Dataset& data, const BacktestOptions& 
 
 /// By series, then time: those whose window and whole horizon lie within the data. A forecast starts from
 /// a target's value, as it does at the end of a file.
-std::vector<Origin> list_origins(const Dataset& data, int lookback, Time from, int stride) {
+std::vector<int32_t> list_origins(const Dataset& data, int lookback, Time from, int stride) {
   const size_t targets = data.schema.target_count();
-  std::vector<Origin> origins;
-  for (size_t i = 0; i < data.series.size(); ++i) {
-    const Series& series = data.series[i];
+  std::vector<int32_t> origins;
+  for (const Series& series : data.series) {
     const int first = std::max({series.row_at(from) - data.gap - 1, series.block.begin + lookback - 1,
                                 series.rows.begin, series.first_origin});
     for (int row = first; row + data.gap + data.horizon < series.rows.end; row += stride) {
       const auto seen = std::span(data.observed).subspan(size_t{1} * row * targets, targets);
       if (std::ranges::all_of(seen, [](double value) { return std::isnan(value); })) continue;
-      origins.push_back({i, row - series.rows.begin, series.time_of(row + data.gap + 1)});
+      origins.push_back(row);
     }
   }
   return origins;
@@ -84,6 +69,7 @@ class Backtester {
     std::vector<double>& split = recipe_.data.split;
     const double training_share = split[0] / (split[0] + split[1]);
     split = {training_share, 1 - training_share, 0};
+    recipe_.data.holiday_dates = model.schema().holidays;
     recipe_.train.init.clear();
     recipe_.device = compute.device;
     recipe_.threads = compute.threads;
@@ -91,7 +77,7 @@ class Backtester {
 
   Backtest run() {
     const Dataset& data = *tables_.data;
-    const std::vector<Origin> origins =
+    const std::vector<int32_t> origins =
         list_origins(data, recipe_.lookback, first_time(model_, data, options_), options_.stride);
     if (origins.empty()) {
       throw InputError(
@@ -99,25 +85,25 @@ class Backtester {
                       "with --refit-every.",
                       data.source, options_.from.empty() ? model_.trained_until : options_.from));
     }
-    const Origin first = std::ranges::min(origins, {}, &Origin::time),
-                 last = std::ranges::max(origins, {}, &Origin::time);
-    result_.span = {"backtest", time_after(first, data.gap + 1), time_after(last, data.gap + data.horizon),
-                    origins.size()};
+    const auto time = [&](int32_t origin) { return data.time_of(origin); };
+    const auto [first, last] = std::ranges::minmax(origins, {}, time);
+    result_.span = {"backtest", data.time_text(first + data.gap + 1),
+                    data.time_text(last + data.gap + data.horizon), origins.size()};
     result_.notes = data.notes;
+    note_series_left_out(origins);
     if (options_.keep_forecasts) {
       result_.csv = series_cell(!data.schema.series.empty()) + "origin,time,step,target,actual," +
                     forecast_header(model_.calibration.levels);
     }
 
-    std::vector<Origin> rest = origins;
+    std::vector<int32_t> rest = origins;
     while (!rest.empty()) {
-      const Origin start = std::ranges::min(rest, {}, &Origin::time);
-      const Time end = options_.refit_every > 0
-                           ? timeline(start).time(start.row + data.gap + 1 + options_.refit_every)
-                           : std::numeric_limits<Time>::max();
-      std::vector<Origin> period, later;
-      for (const Origin& origin : rest) (origin.time < end ? period : later).push_back(origin);
-      forecast_period(period, time_after(start, 1));
+      const int32_t start = std::ranges::min(rest, {}, time);
+      const Time end = options_.refit_every > 0 ? data.series_of(start).time_of(start + options_.refit_every)
+                                                : std::numeric_limits<Time>::max();
+      std::vector<int32_t> period, later;
+      for (const int32_t origin : rest) (time(origin) < end ? period : later).push_back(origin);
+      forecast_period(period, data.time_text(start + 1));
       rest = std::move(later);
     }
     for (size_t i = 0; i < scorers_.size(); ++i) entries_[i].scores = scorers_[i].scores();
@@ -126,11 +112,17 @@ class Backtester {
   }
 
  private:
-  const Timeline& timeline(const Origin& origin) const {
-    return tables_.data->series[origin.series].timeline;
-  }
-  std::string time_after(const Origin& origin, int steps) const {
-    return timeline(origin).text(origin.row + steps);
+  void note_series_left_out(const std::vector<int32_t>& origins) {
+    std::vector<std::string> names;
+    for (const Series& series : tables_.data->series) {
+      const auto own = std::ranges::lower_bound(origins, series.block.begin);
+      if (own == origins.end() || *own >= series.block.end) names.push_back(series.name);
+    }
+    if (names.empty()) return;
+    result_.notes.push_back(fmt::format(
+        "Left out {} series, such as '{}', with no whole horizon from {} on. The model was trained on "
+        "data up to {}; an earlier --from needs --refit-every.",
+        names.size(), names[0], result_.span.start, model_.trained_until));
   }
 
   /// The model, then the baselines. Whatever is fitted here sees only the rows before `cut`.
@@ -157,13 +149,13 @@ class Backtester {
     return models;
   }
 
-  void forecast_period(const std::vector<Origin>& origins, const std::string& cut) {
+  void forecast_period(const std::vector<int32_t>& origins, const std::string& cut) {
     const std::vector<Model> models = contenders(cut);
     entries_.clear();
     for (size_t i = 0; i < models.size(); ++i) {
       const Tables tables = i == 0 && options_.refit_every == 0 ? tables_ : prepare_for(models[i], table_);
       entries_.push_back({models[i].settings().model.name, models[i].settings().lookback});
-      forecast_windows(models[i], tables, rows_in(*tables.data, origins), backend_,
+      forecast_windows(models[i], tables, same_rows(*tables_.data, origins, *tables.data), backend_,
                        [&](const WindowForecast& window) {
                          scorers_[i].add(window);
                          if (i == 0 && options_.keep_forecasts) add_rows(result_.csv, window, *tables.data);

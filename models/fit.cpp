@@ -2,7 +2,11 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <utility>
+
 #include <tidegate/core/support/error.hpp>
+#include <tidegate/models/continuation.hpp>
 #include <tidegate/models/fit_report.hpp>
 #include <tidegate/models/intervals/calibrate.hpp>
 #include <tidegate/models/ridge/fit_ridge.hpp>
@@ -29,46 +33,27 @@ void check_task(const Settings& settings) {
   }
 }
 
-/// Takes over a saved model's weights and calibration, and tests only on times that it has not seen.
-void take_over(const Model& start, const Dataset& data, Trained& trained) {
-  Model& model = trained.model;
-  try {
-    model.load_weights([&](const std::string& name) { return start.parameters().find(name); });
-  } catch (const InputError& error) {
+/// Without any, a target's intervals would have nothing to go on.
+void require_validation_labels(const Dataset& data) {
+  const size_t targets = data.schema.target_count();
+  for (size_t target = 0; target < targets; ++target) {
+    const auto has_label = [&](const Series& series) {
+      for (int row = series.split.validation.begin; row < series.split.validation.end; ++row) {
+        if (!std::isnan(data.observed[row * targets + target])) return true;
+      }
+      return false;
+    };
+    if (std::ranges::any_of(data.series, has_label)) continue;
+    const auto [start, end] = data.span(Part::validation);
     throw InputError(fmt::format(
-        "The model of --init does not fit these settings: {}. Leave its sizes as they are.", error.what()));
+        "{} has no value of '{}' from {} to {}, the whole validation part. Change --split or --target.",
+        data.source, data.schema.columns[target].name, start, end));
   }
-  if (model.settings().levels == start.settings().levels) model.calibration = start.calibration;
-  const Time seen = data.parse_time(start.trained_until);
-  if (seen > data.parse_time(model.trained_until)) model.trained_until = start.trained_until;
-  const auto was_seen = [&](int32_t origin) { return data.time_of(origin + data.gap + 1) <= seen; };
-  if (const size_t left_out = std::erase_if(trained.windows.test, was_seen); left_out > 0) {
-    trained.notes.push_back(
-        fmt::format("Left out {} test windows from up to {}, which the model of --init was trained on.",
-                    left_out, start.trained_until));
-  }
-}
-
-Model load_start(const Settings& settings) {
-  Model start = Model::load(settings.train.init);
-  const Settings& saved = start.settings();
-  const auto task = [](Settings all) {
-    all.data.split.clear();
-    return to_yaml(
-        {.data = all.data, .horizon = all.horizon, .gap = all.gap, .model = {.name = all.model.name}});
-  };
-  if (find_network(saved.model.name) == nullptr)
-    throw InputError("--init needs a network; a baseline is simply fitted again.");
-  if (task(settings) != task(saved)) {
-    throw InputError(
-        "--init goes on with the saved model's architecture, columns, scaling and horizon. Leave those flags "
-        "out.");
-  }
-  return start;
 }
 
 /// The same recipe on every row, for as many epochs as validated best. It keeps the calibration.
 void refit(FitResult& result, const Tables& tables, const FitObserver& observer, const Model* start) {
+  if (start != nullptr && result.training.best_epoch == 0) return;
   const Settings& settings = result.model.settings();
   const std::vector<int32_t> origins = training_origins(*tables.data, Part::all, settings.lookback);
   Model model(settings, result.model.schema());
@@ -114,21 +99,11 @@ std::string describe_ending(const Trained& trained) {
     return fmt::format("Training was stopped in epoch {}; {} are kept.", log.epochs.size(), kept);
   }
   if (log.best_epoch > 0 || log.epochs.empty()) return "";
+  if (!trained.model.settings().train.init.empty())
+    return "No epoch improved on the model of --init, so its weights are unchanged.";
   return trained.model.ridge() ? "No epoch improved on the ridge regression that the network starts from, so "
                                  "the forecast is that regression's."
                                : "No epoch improved on the first weights, which are kept.";
-}
-
-std::vector<Assignment> continue_from(const std::filesystem::path& model) {
-  const Settings fresh;
-  Settings settings = Model::load(model).settings();
-  // These belong to one file or one run, not to the model.
-  settings.data.split = fresh.data.split;
-  settings.train.refit = fresh.train.refit;
-  settings.device = fresh.device;
-  settings.threads = fresh.threads;
-  settings.train.init = model.string();
-  return parse_yaml_settings(to_yaml(settings), model.string());
 }
 
 Tables prepare_tables(Table table, const Settings& settings) {
@@ -146,6 +121,7 @@ Trained fit_model(const Settings& settings, const Tables& tables, const FitObser
   const Settings resolved = resolve_settings(settings, data);
   // Before any weights are made, since their size may follow a window that is far too long.
   make_windows(data, has_network || settings.lookback != kAuto ? resolved.lookback : 1);
+  require_validation_labels(data);
   Trained trained{has_network ? Model(resolved, data.schema) : fit_baseline(settings, tables, cpu)};
   Model& model = trained.model;
   const Windows& windows = trained.windows = make_windows(data, model.settings().lookback);
@@ -174,12 +150,15 @@ FitResult fit(Table table, const Settings& settings, const FitObserver& observer
   check_task(settings);
   const std::unique_ptr<Model> start =
       settings.train.init.empty() ? nullptr : std::make_unique<Model>(load_start(settings));
-  const Tables tables = start ? prepare_for(*start, std::move(table), settings.data.split)
-                              : prepare_tables(std::move(table), settings);
+  Settings of_baselines = settings;
+  const Tables tables = start ? prepare_continuation(*start, table, of_baselines)
+                              : prepare_tables(std::exchange(table, {}), settings);
   const kernels::BackendPtr cpu = cpu_backend(settings);
   FitResult result{fit_model(settings, tables, observer, start.get())};
-  result.test = score_beside(result.model, Baselines(result.model.settings(), tables, cpu), tables,
-                             result.windows.test, cpu);
+  // A saved model's columns and padding are its own, and would hold the baselines back.
+  const Baselines baselines(result.model.settings(),
+                            start ? prepare_tables(std::move(table), of_baselines) : tables, cpu);
+  result.test = baselines.score_beside(result.model, tables, result.windows.test, cpu);
   result.report = describe_fit(result, tables);
   if (settings.train.refit) refit(result, tables, observer, start.get());
 
@@ -190,6 +169,7 @@ FitResult fit(Table table, const Settings& settings, const FitObserver& observer
     result.notes.push_back("There is no forecast yet. " + lack);
   }
   add_forecast(result.report, result, *tables.data);
+  result.notes.insert(result.notes.end(), result.report.caveats.begin(), result.report.caveats.end());
   return result;
 }
 

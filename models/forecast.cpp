@@ -31,10 +31,10 @@ std::vector<Forecast::Attention> attention_at(const Model& model, const Tables& 
 
 }  // namespace
 
-Tables prepare_for(const Model& model, Table table, const std::vector<double>& split) {
+Tables prepare_for(const Model& model, Table table) {
   const Settings& settings = model.settings();
   return Tables(
-      prepare(std::move(table), model.schema(), {settings.horizon, settings.gap}, settings.lookback, split));
+      prepare(std::move(table), model.schema(), {settings.horizon, settings.gap}, settings.lookback));
 }
 
 Forecast predict(const Model& model, const Tables& tables, const kernels::BackendPtr& backend) {

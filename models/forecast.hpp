@@ -44,7 +44,7 @@ Forecast predict(const Model& model, const Tables& tables, const kernels::Backen
 std::string lacking_future(const Model& model, const Dataset& data);
 
 /// A table, scaled and filled as the model's training data was.
-Tables prepare_for(const Model& model, Table table, const std::vector<double>& split = {});
+Tables prepare_for(const Model& model, Table table);
 
 // The parts that every CSV file of forecasts has.
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/core/support/files.hpp>
 #include <tidegate/models/backtest.hpp>
@@ -49,6 +51,9 @@ void check_output(const char* flag, const fs::path& file, const std::vector<fs::
   if (fs::is_directory(file) || !fs::is_directory(fs::absolute(file).parent_path())) {
     throw InputError(fmt::format("{} {} is not a file in a folder that exists.", flag, file.string()));
   }
+  if (belongs_to_run(file))
+    throw InputError(
+        fmt::format("{} {} is part of a finished run. Choose another file.", flag, file.string()));
   for (std::error_code absent; const fs::path& input : inputs) {
     if (fs::equivalent(file, input, absent)) {
       throw InputError(
@@ -76,7 +81,8 @@ void run(const FitCommand& command) {
 
 void run(const CompareCommand& command) {
   const Settings settings = settings_of(command.task);
-  const std::vector<std::string> usual{"gru", "bigru", "attention_gru"};
+  std::vector<std::string> usual{"gru", "bigru", "attention_gru"};
+  if (std::ranges::count(usual, settings.model.name) == 0) usual.push_back(settings.model.name);
   std::vector<Variant> variants;
   for (const std::string& text : command.models.empty() ? usual : command.models)
     variants.push_back(parse_variant(text, settings));
@@ -91,9 +97,14 @@ void run(const CompareCommand& command) {
 
 void run(const PredictCommand& command) {
   const Model model = Model::load(command.model);
-  const std::vector<fs::path> inputs{command.data, command.model, fs::path(command.model) / kModelFile};
+  const std::vector<fs::path> inputs{command.data, command.model};
   check_output("--out", command.out, inputs);
   check_output("--attention", command.attention, inputs);
+  if (!command.out.empty() && !command.attention.empty() &&
+      fs::weakly_canonical(fs::absolute(command.out)) ==
+          fs::weakly_canonical(fs::absolute(command.attention))) {
+    throw InputError("--out and --attention name the same file. Choose two.");
+  }
   const Settings settings = settings_for(model, command.assignments);
 
   const Forecast forecast =
@@ -111,7 +122,7 @@ void run(const PredictCommand& command) {
 
 void run(const BacktestCommand& command) {
   const Model model = Model::load(command.model);
-  check_output("--out", command.out, {command.data, command.model, fs::path(command.model) / kModelFile});
+  check_output("--out", command.out, {command.data, command.model});
   const Settings settings = settings_for(model, command.assignments);
   Progress progress(command.quiet);
   const Backtest result = backtest(model, read_table(command.data, settings.read),

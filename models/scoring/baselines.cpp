@@ -77,11 +77,12 @@ Model fit_ridge_baseline(const Settings& settings, const Tables& tables, const k
 Model fit_baseline(Settings settings, const Tables& tables, const kernels::BackendPtr& backend) {
   if (settings.model.name == "ridge") return fit_ridge_baseline(settings, tables, backend);
   if (settings.model.name == "naive") return with_lookback(settings, 1, *tables.data);
-  const int season = settings.lookback != kAuto ? settings.lookback : best_season(settings, tables, backend);
+  const int season = best_season(settings, tables, backend);
   return with_lookback(std::move(settings), season, *tables.data);
 }
 
-Baselines::Baselines(const Settings& settings, const Tables& tables, const kernels::BackendPtr& backend) {
+Baselines::Baselines(const Settings& settings, Tables prepared, const kernels::BackendPtr& backend)
+    : tables(std::move(prepared)) {
   Settings plain{.read = settings.read,
                  .data = settings.data,
                  .horizon = settings.horizon,
@@ -97,15 +98,17 @@ Baselines::Baselines(const Settings& settings, const Tables& tables, const kerne
   }
 }
 
-Scoreboard score_beside(const Model& model, const Baselines& baselines, const Tables& tables,
-                        std::span<const int32_t> origins, const kernels::BackendPtr& backend) {
-  const auto entry = [&](const Model& scored) {
-    const Settings& settings = scored.settings();
-    return Scoreboard::Entry{settings.model.name, settings.lookback,
-                             score(scored, tables, origins, baselines.season, backend)};
+Scoreboard Baselines::score_beside(const Model& model, const Tables& of_model,
+                                   const std::vector<int32_t>& origins,
+                                   const kernels::BackendPtr& backend) const {
+  const auto entry = [&](const Model& scored, const Tables& its_tables) {
+    Scorer scorer(*tables.data, season);
+    forecast_windows(scored, its_tables, same_rows(*of_model.data, origins, *its_tables.data), backend,
+                     [&](const WindowForecast& window) { scorer.add(window); });
+    return Scoreboard::Entry{scored.settings().model.name, scored.settings().lookback, scorer.scores()};
   };
-  Scoreboard board{entry(model)};
-  for (const Baselines::Entry& baseline : baselines.entries) board.baselines.push_back(entry(baseline.model));
+  Scoreboard board{entry(model, of_model)};
+  for (const Entry& baseline : entries) board.baselines.push_back(entry(baseline.model, tables));
   return board;
 }
 

@@ -4,23 +4,9 @@
 
 namespace tidegate {
 
-/// Fits "naive", "seasonal_naive" or "ridge", as the settings name. Where the lookback is auto, it is chosen
-/// on the validation part: for seasonal naive it is the season.
+/// Fits "naive", "seasonal_naive" or "ridge", as the settings name. Seasonal naive's lookback is the season
+/// that validates best, and ridge's is chosen likewise where it is auto.
 Model fit_baseline(Settings settings, const Tables& tables, const kernels::BackendPtr& backend);
-
-/// The three baselines at full strength, whatever the model beside them.
-struct Baselines {
-  struct Entry {
-    Model model;
-    double seconds;
-  };
-
-  Baselines(const Settings& settings, const Tables& tables, const kernels::BackendPtr& backend);
-
-  std::vector<Entry> entries;
-  /// The season that validated best, which MASE uses.
-  int season = 1;
-};
 
 /// A model's scores beside the baselines', on the same windows.
 struct Scoreboard {
@@ -39,7 +25,23 @@ struct Scoreboard {
   std::string verdict() const;
 };
 
-Scoreboard score_beside(const Model& model, const Baselines& baselines, const Tables& tables,
-                        std::span<const int32_t> origins, const kernels::BackendPtr& backend);
+/// The three baselines at full strength, whatever the model beside them.
+struct Baselines {
+  struct Entry {
+    Model model;
+    double seconds;
+  };
+
+  Baselines(const Settings& settings, Tables prepared, const kernels::BackendPtr& backend);
+
+  /// Scores a model, which may have another preparation of the same table, and the baselines on its origins.
+  Scoreboard score_beside(const Model& model, const Tables& of_model, const std::vector<int32_t>& origins,
+                          const kernels::BackendPtr& backend) const;
+
+  Tables tables;
+  std::vector<Entry> entries;
+  /// The season that validated best, which MASE uses.
+  int season = 1;
+};
 
 }  // namespace tidegate

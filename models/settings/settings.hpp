@@ -74,6 +74,7 @@ struct Settings {
   ModelSettings model;
   TrainSettings train;
   std::string device = "auto";
+  std::string precision = "fp32";
   int threads = kAuto;
 };
 

@@ -26,10 +26,15 @@ constexpr RunFile kRunFiles[] = {
     {kModelFile, [](const FitResult& result) { return result.model.serialize(); }},
 };
 
-}  // namespace
-
 bool holds_run(const fs::path& folder) {
   return std::ranges::any_of(kRunFiles, [&](const RunFile& file) { return fs::exists(folder / file.name); });
+}
+
+}  // namespace
+
+bool belongs_to_run(const fs::path& file) {
+  return fs::exists(file) && fs::exists(file.parent_path() / kModelFile) &&
+         std::ranges::any_of(kRunFiles, [&](const RunFile& own) { return file.filename() == own.name; });
 }
 
 void check_run_folder(const fs::path& folder, bool force) {

@@ -7,8 +7,8 @@ namespace tidegate {
 inline constexpr const char* kModelFile = "model.safetensors";
 inline constexpr const char* kReportFile = "report.html";
 
-/// Whether the folder has any file that a run would replace.
-bool holds_run(const std::filesystem::path& folder);
+/// Whether the file is one of a finished run's.
+bool belongs_to_run(const std::filesystem::path& file);
 
 /// Throws InputError if a run could not be written there, or would replace files and `force` is not given.
 /// It changes nothing, so call it before the work starts.

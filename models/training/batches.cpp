@@ -35,6 +35,14 @@ Tables::Tables(Dataset dataset)
           shared_constant({std::ssize(data->inputs) / data->width(), data->width()}, {data, &data->inputs})),
       labels(label_table(*data)) {}
 
+std::vector<int32_t> same_rows(const Dataset& from, std::vector<int32_t> rows, const Dataset& to) {
+  for (int32_t& row : rows) {
+    const Series& series = from.series_of(row);
+    row += to.series.at(&series - from.series.data()).rows.begin - series.rows.begin;
+  }
+  return rows;
+}
+
 std::vector<int32_t> sample_origins(std::vector<int32_t> origins, size_t most) {
   if (origins.size() <= most) return origins;
   Random(0).shuffle(origins);

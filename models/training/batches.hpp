@@ -21,6 +21,9 @@ inline Index inference_batch(const kernels::Backend& backend) {
   return backend.on_host() ? 32 * backend.threads() : 1024;
 }
 
+/// The rows of the same series and times in another preparation of the same table, however that is padded.
+std::vector<int32_t> same_rows(const Dataset& from, std::vector<int32_t> rows, const Dataset& to);
+
 /// At most `most` of the origins, in order; always the same ones.
 std::vector<int32_t> sample_origins(std::vector<int32_t> origins, size_t most);
 

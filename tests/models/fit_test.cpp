@@ -158,6 +158,10 @@ TEST_CASE("shapes that cannot work are refused before training, by their setting
              mentions("model.heads") && mentions("model.width"));
   CHECK_THAT(refused("model=segment_gru segment=13"), mentions("model.segment") && mentions("lookback"));
   CHECK_THAT(refused("lookback=1000000"), mentions("Too few rows"));
+  const std::string patchy = hourly("y,x", 200, [](int row) {
+    return wiggle_text(row) + "," + (row < 135 || row > 175 ? wiggle_text(row + 1) : "");
+  });
+  CHECK_THAT(refusal([&] { fit_text(patchy, "target=y,x"); }), mentions("no value of 'x'"));
   CHECK_THAT(refused("split=0.8,0,0.2"), mentions("validation part"));
 }
 

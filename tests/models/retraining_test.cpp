@@ -27,12 +27,35 @@ TEST_CASE("--init goes on from a saved model, and is never tested on what that h
   };
   const FitResult untouched = resume(440, {"epochs", {"0"}});
   CHECK(untouched.forecast.to_csv() == predict(first.model, parse_table(load_file(440))).to_csv());
-  // The test part starts at row 374, but the saved model has seen up to row 399.
-  CHECK(untouched.windows.test.front() == 399);
-  CHECK(untouched.model.trained_until == first.model.trained_until);
-  CHECK(resume(600, {"epochs", {"3"}}).training.best_loss <
-        resume(600, {"epochs", {"0"}}).training.best_loss);
+  // Of the 40 new rows, 70% are learnt from.
+  CHECK(untouched.parts[1].start == written(kMonday + 428 * kHour));
+  const FitResult longer = resume(600, {"epochs", {"3"}});
+  CHECK(longer.training.best_loss < resume(600, {"epochs", {"0"}}).training.best_loss);
+  CHECK(longer.test.baselines[1].lookback == 24);
 
+  // With too few new rows the test part starts at row 348, but the saved model has seen up to row 399.
+  const FitResult few = resume(410, {"epochs", {"0"}});
+  CHECK(few.windows.test.front() == 399);
+  CHECK(few.model.trained_until == first.model.trained_until);
+  CHECK(resume(440, {"loss", {"pinball"}}).model.calibration.targets[0].by_step !=
+        first.model.calibration.targets[0].by_step);
+
+  CHECK_THAT(refusal([&] { resume(440, {"anchor", {"mean"}}); }), mentions("model.anchor"));
   CHECK_THAT(refusal([&] { resume(440, {"hidden", {"9"}}); }), mentions("--init"));
   CHECK_THAT(refusal([&] { resume(440, {"target", {"x"}}); }), mentions("--init"));
+}
+
+TEST_CASE(
+    "an updated model reads files as its last one was read, and keeps its holidays without their file") {
+  const ScratchFolder folder;
+  const auto holidays = folder.write("holidays.txt", "2024-01-03\n2024-01-10\n");
+  fit_text(load_file(), "holidays=" + holidays.string()).model.save(folder / "model");
+  std::filesystem::remove(holidays);
+  std::vector<Assignment> assignments = continue_from(folder / "model");
+  assignments.push_back({"missing", {"12345"}});
+  const auto data =
+      folder.write("data.csv", load_file(500) + written(kMonday + 500 * kHour) + ",12345,1,true,sun\n");
+  const FitResult updated = fit(data, make_settings(assignments));
+  CHECK(predict(updated.model, data).to_csv() == updated.forecast.to_csv());
+  CHECK(backtest(Model::load(folder / "model"), parse_table(load_file())).scores.baselines.size() == 3);
 }

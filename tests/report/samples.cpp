@@ -7,7 +7,9 @@
 #include <numbers>
 #include <random>
 
+using tidegate::Band;
 using tidegate::Report;
+using tidegate::Trace;
 
 namespace {
 

@@ -55,6 +55,8 @@ TEST_CASE("bad input gets status 2 and a message that names the cause, and loses
       {"tidegate predict load.csv run", "not a safetensors file"},
       {"cut -d, -f1,2 load.csv | tidegate predict run -", "'x'"},
       {"tidegate predict run load.csv --out load.csv", "replace an input"},
+      {"tidegate predict run load.csv --out run/config.yaml", "finished run"},
+      {"tidegate predict run load.csv --out a.csv --attention ./a.csv", "same file"},
       {"tidegate predict run load.csv --attention a.csv", "no attention"},
       {fmt::format("tidegate compare {} --models gru,gur", kQuickTask), "'gur'"},
   };
