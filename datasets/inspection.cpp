@@ -116,12 +116,11 @@ void inspect_rows(const Table& table, std::optional<int> target, Inspection& res
 
 }  // namespace
 
-Inspection inspect(const Table& table, const std::string& target) {
-  Inspection result{.rows = table.rows(),
-                    .step = table.step(),
-                    .series = 1,
-                    .series_columns = find_series_columns(table, group_series(table, {})),
-                    .notes = table.notes};
+Inspection inspect(const Table& table, const std::string& target, const std::vector<std::string>& series) {
+  Inspection result{.rows = table.rows(), .step = table.step(), .notes = table.notes};
+  if (series.empty()) result.series_columns = find_series_columns(table, group_series(table, {}));
+  for (const int column : ColumnNames(table).require_list(series, "--series"))
+    result.series_columns.push_back(table.columns[column].name);
   if (table.has_calendar) {
     result.start = iso_time(std::ranges::min(table.times));
     result.end = iso_time(std::ranges::max(table.times));

@@ -45,6 +45,8 @@ struct Inspection {
   std::vector<std::string> notes;
 };
 
-Inspection inspect(const Table& table, const std::string& target = "");
+/// The target and the columns that tell series apart are guessed where they are not given.
+Inspection inspect(const Table& table, const std::string& target = "",
+                   const std::vector<std::string>& series = {});
 
 }  // namespace tidegate

@@ -53,7 +53,9 @@ void add_inspect(CLI::App& app, InspectCommand& command) {
   inspect.add_flag("--json", command.json, "Print JSON");
   inspect.add_option("--target", command.target, "The column to find a season in and to suggest")
       ->option_text("NAME");
-  add_setting_flags(inspect, command.assignments, is_about_reading);
+  add_setting_flags(inspect, command.assignments, [](const Setting& setting) {
+    return is_about_reading(setting) || setting.flag == "series";
+  });
   inspect.callback([&] { run(command); });
 }
 

@@ -29,6 +29,7 @@ std::string suggest_fit(const InspectCommand& command, const Inspection& found) 
   for (const std::string& column : found.series_columns) text += flag("series", column);
   Settings settings;
   for (const auto& [key, values] : command.assignments) {
+    if (key == "data.series") continue;
     for (const std::string& value : values) text += flag(find_setting(settings, key).flag, value);
   }
   // Only the target's code stops a fit, and another column's may be one of its real values.

@@ -115,7 +115,7 @@ std::string describe_data(const InspectCommand& command) {
   Settings settings;
   for (const Assignment& assignment : command.assignments) assign(settings, assignment);
   const Table table = read_table(command.path, settings.read);
-  const Inspection found = inspect(table, command.target);
+  const Inspection found = inspect(table, command.target, settings.data.series);
   const std::string fit = found.obstacle.empty() ? suggest_fit(command, found) : "";
   return command.json ? dumped(data_json(found, table, fit)) : data_text(found, table, fit);
 }

@@ -67,4 +67,6 @@ TEST_CASE("the command that inspect suggests for a long table names its series")
                                           wiggle(row));
                      }));
   CHECK_THAT(shell("tidegate inspect shops.csv").out, mentions("--series shop"));
+  CHECK(shell("tidegate inspect shops.csv --series SHOP").out == shell("tidegate inspect shops.csv").out);
+  CHECK(shell("tidegate inspect shops.csv --series store").status == 2);
 }
