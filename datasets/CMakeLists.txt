@@ -18,7 +18,7 @@ target_include_directories(tidegate SYSTEM PRIVATE ${LIBZIP_INCLUDE_DIRS})
 target_link_libraries(tidegate PRIVATE ${LIBZIP_LINK_LIBRARIES} pugixml::pugixml)
 
 tidegate_require(date libhowardhinnant-date-dev)
-target_link_libraries(tidegate PRIVATE date::date-tz)
+target_link_libraries(tidegate PRIVATE date::date-tz Threads::Threads)
 
 target_sources(tidegate PRIVATE
   dataset.cpp

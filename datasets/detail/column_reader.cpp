@@ -7,6 +7,8 @@
 #include <tidegate/datasets/detail/number_text.hpp>
 #include <tidegate/datasets/detail/time_text.hpp>
 
+#include <atomic>
+#include <future>
 #include <unordered_map>
 
 namespace tidegate::detail {
@@ -149,17 +151,26 @@ std::vector<Column> read_columns(RawTable& raw, const std::vector<int>& time_col
   const std::vector<char> marks = decimal_marks(raw, is_time, options.decimal);
 
   std::vector<Column> columns(raw.columns.size());
-  for (size_t i = 0; i < columns.size(); ++i) {
-    if (is_time[i]) {
-      columns[i].type = Column::Type::time;
-      for (const std::string_view cell : raw.columns[i]) columns[i].missing += is_missing_word(cell);
-    } else {
-      columns[i] =
-          read_column(raw.columns[i], raw.lines.size(), marks[i], MissingValues(options.missing, marks[i]));
+  std::atomic<size_t> next_column = 0;
+  const auto read_the_rest = [&] {
+    for (size_t i = next_column++; i < columns.size(); i = next_column++) {
+      if (is_time[i]) {
+        columns[i].type = Column::Type::time;
+        for (const std::string_view cell : raw.columns[i]) columns[i].missing += is_missing_word(cell);
+      } else {
+        columns[i] =
+            read_column(raw.columns[i], raw.lines.size(), marks[i], MissingValues(options.missing, marks[i]));
+      }
+      columns[i].name = raw.names[i];
+      raw.columns[i].release();
     }
-    columns[i].name = raw.names[i];
-    raw.columns[i].release();
-  }
+  };
+  // Numbers are a third of the time to read a file, and a second thread pays for itself in a large one.
+  constexpr size_t kLarge = 200'000;
+  const bool is_large = raw.lines.size() * columns.size() >= kLarge;
+  auto helper = std::async(is_large ? std::launch::async : std::launch::deferred, read_the_rest);
+  read_the_rest();
+  helper.get();
   return columns;
 }
 

@@ -49,15 +49,20 @@ const Record* RecordReader::next(std::string_view& text) {
   return nullptr;
 }
 
-void RecordReader::add_cell(std::string_view cell) {
+inline void RecordReader::add_cell(std::string_view cell) {
   cell = trimmed(cell);
   if (!cell.empty() || separator_ != ' ') record_.cells.emplace_back(cell.data(), cell.size());
 }
 
 void RecordReader::split_plain(std::string_view line) {
-  for (size_t end = 0; (end = line.find(separator_)) != std::string_view::npos; line.remove_prefix(end + 1))
-    add_cell(line.substr(0, end));
-  add_cell(line);
+  // Cells are too short for a call to memchr to pay.
+  const char *start = line.data(), *const end = start + line.size(), separator = separator_;
+  for (const char* next = start; next != end; ++next) {
+    if (*next != separator) continue;
+    add_cell({start, next});
+    start = next + 1;
+  }
+  add_cell({start, end});
 }
 
 void RecordReader::split_quoted(std::string_view line) {
