@@ -1,23 +1,26 @@
 """Writes presets.json: the four presets at full size in PyTorch, for presets_test.cpp.
 
-Run it from the project's root as `python -m tests.reference.regenerate_presets`.
+Run it from the project's root with `bench` on PYTHONPATH.
 The weights follow from a formula, and a gradient is kept as a few dot products, so the file stays small.
 """
 
 import json
 import math
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import torch
 
-from bench.torch_models import WORKLOADS
+from torch_models import WORKLOADS, TransformerBiGru, Workload
 
 BATCH = 9
 PROBES = 4
 SLOTS = (5, 3)
 
 
-def pattern(name, shape):
+def pattern(name: str, shape: Sequence[int]) -> torch.Tensor:
     """Multiples of 1/512 in [-1, 1] that depend on the name. presets_test.cpp has the same formula."""
     state = sum(name.encode())
     values = []
@@ -27,9 +30,10 @@ def pattern(name, shape):
     return torch.tensor(values, dtype=torch.float64).reshape(shape)
 
 
-def case(workload):
+def case(workload: Workload) -> dict[str, Any]:
     slots = SLOTS if workload.preset == "transformer_bigru" else ()
-    model = workload.model(workload.inputs, workload.horizon, *([slots] if slots else [])).double().eval()
+    make = partial(TransformerBiGru, slots=slots) if slots else workload.model
+    model = make(workload.inputs, workload.horizon).double().eval()
     for name, weight in model.named_parameters():
         weight.data = pattern(name, weight.shape) / 4
     history = pattern("history", (BATCH, workload.lookback, workload.inputs + len(slots)))
