@@ -55,7 +55,7 @@ TEST_CASE("a short file is read and filled as the training file was") {
   const Dataset recent = for_predicting(rows_from(53, 10), data.schema);
   CHECK(recent.time_text(0) == "2024-01-03T05:00:00");
   CHECK(gather(recent, 9, 10) == gather(data, 62, 10));
-  CHECK_THAT(refusal([&] { forecast_origins(recent, 24).at(0); }),
+  CHECK_THAT(refusal([&] { return forecast_origins(recent, 24).at(0); }),
              mentions("10 steps") && mentions("last 24"));
 }
 
