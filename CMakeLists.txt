@@ -37,6 +37,12 @@ foreach(folder IN LISTS TIDEGATE_LIBRARY_FOLDERS)
   add_subdirectory(${folder})
 endforeach()
 
+if(TIDEGATE_SANITIZE)
+  # Unoptimised, Eigen's products take most of the tests' time.
+  set_source_files_properties(kernels/eigen/kernels.cpp models/ridge/fit_ridge.cpp PROPERTIES
+    COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+endif()
+
 if(TIDEGATE_TESTS)
   enable_testing()
 endif()
