@@ -7,6 +7,7 @@ option(TIDEGATE_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(TIDEGATE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TIDEGATE_WERROR "Treat compiler warnings as errors" OFF)
 option(TIDEGATE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+set(TIDEGATE_TEST_FOLDERS "" CACHE STRING "The folders of tests/ to build; empty for all")
 
 include(GNUInstallDirs)
 include(cmake/compiler.cmake)
