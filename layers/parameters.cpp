@@ -36,6 +36,12 @@ std::vector<Tensor> Parameters::trainable() const {
   return tensors;
 }
 
+Index Parameters::count() const {
+  Index total = 0;
+  for (const Entry& entry : entries_) total += entry.tensor.count();
+  return total;
+}
+
 Index Parameters::trainable_count() const {
   Index count = 0;
   for (const Tensor& tensor : trainable()) count += tensor.count();

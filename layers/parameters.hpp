@@ -25,6 +25,8 @@ class Parameters {
   Tensor find(const std::string& name) const;
   Tensor at(const std::string& name) const;
   std::vector<Tensor> trainable() const;
+  /// The numbers in all tensors, and in those that are trained.
+  Index count() const;
   Index trainable_count() const;
   Random& random() { return random_; }
 

@@ -20,7 +20,7 @@ struct Run {
 Contender summarize(std::string name, const Model& model, const std::vector<Run>& runs) {
   const double count = static_cast<double>(runs.size());
   Contender row{.name = std::move(name), .runs = static_cast<int>(runs.size())};
-  for (const Parameters::Entry& entry : model.parameters().entries()) row.parameters += entry.tensor.count();
+  row.parameters = model.parameters().count();
   for (const Run& run : runs) {
     row.mae += run.mae / count;
     row.rmse += run.rmse / count;

@@ -132,12 +132,10 @@ Json settings_json(Settings settings) {
 }
 
 std::string describe_model(const InspectCommand& command) {
-  const fs::path file =
-      fs::is_directory(command.path) ? fs::path(command.path) / kModelFile : fs::path(command.path);
+  const fs::path file = model_file_of(command.path);
   const Model model = Model::load(file);
   const Settings& settings = model.settings();
-  int64_t parameters = 0;
-  for (const auto& [name, tensor] : model.parameters().entries()) parameters += std::ssize(tensor.values());
+  const Index parameters = model.parameters().count();
   Json columns = Json::array();
   std::string inputs;
   for (const InputColumn& column : model.schema().columns) {

@@ -80,7 +80,7 @@ std::string Model::serialize() const {
 void Model::save(const std::filesystem::path& file) const { write_file(file, serialize()); }
 
 Model Model::load(const std::filesystem::path& path) {
-  const std::filesystem::path file = std::filesystem::is_directory(path) ? path / kModelFile : path;
+  const std::filesystem::path file = model_file_of(path);
   const std::string bytes = read_file(file);
   try {
     return deserialize(bytes);

@@ -32,6 +32,8 @@ bool holds_run(const fs::path& folder) {
 
 }  // namespace
 
+fs::path model_file_of(const fs::path& path) { return fs::is_directory(path) ? path / kModelFile : path; }
+
 bool belongs_to_run(const fs::path& file) {
   return fs::exists(file) && fs::exists(file.parent_path() / kModelFile) &&
          std::ranges::any_of(kRunFiles, [&](const RunFile& own) { return file.filename() == own.name; });

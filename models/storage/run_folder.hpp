@@ -7,6 +7,9 @@ namespace tidegate {
 inline constexpr const char* kModelFile = "model.safetensors";
 inline constexpr const char* kReportFile = "report.html";
 
+/// The model file in a run folder, or the path itself if that is no folder.
+std::filesystem::path model_file_of(const std::filesystem::path& path);
+
 /// Whether the file is one of a finished run's.
 bool belongs_to_run(const std::filesystem::path& file);
 
