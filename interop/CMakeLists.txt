@@ -1,0 +1,3 @@
+foreach(folder IN ITEMS c onnx http mpi)
+  add_subdirectory(${folder})
+endforeach()
