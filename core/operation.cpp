@@ -94,6 +94,11 @@ std::vector<Tensor> apply(Operation operation) {
   return outputs;
 }
 
+std::vector<Tensor> apply(Operation operation, Attributes attributes) {
+  operation.attributes = std::move(attributes);
+  return apply(std::move(operation));
+}
+
 void backward(const Tensor& scalar) {
   expect(std::ssize(scalar.values()) == 1, "backward", "a scalar", {scalar});
   const Graph graph({scalar}, {});

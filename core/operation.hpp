@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <initializer_list>
+#include <map>
 #include <optional>
 
 #include <tidegate/core/tensor.hpp>
@@ -76,6 +77,9 @@ enum class BatchRole {
   summed,   ///< every slice has a partial sum
 };
 
+/// The arguments of an operation that are neither tensors nor evident from their shapes.
+using Attributes = std::map<std::string, double>;
+
 struct Operation {
   std::string name;
   std::vector<Tensor> inputs;
@@ -89,10 +93,13 @@ struct Operation {
   bool sums_rows = false;
   /// Whether it must run once on the whole batch, whatever its inputs.
   bool runs_once = false;
+  /// With the name, the inputs and the outputs, all that an exporter needs to compute it elsewhere.
+  Attributes attributes;
 };
 
 /// Records the operation, and runs it if every input holds values.
 std::vector<Tensor> apply(Operation operation);
+std::vector<Tensor> apply(Operation operation, Attributes attributes);
 
 /// Throws std::invalid_argument with "operation: expected ..., got <shapes>" unless `holds`.
 void expect(bool holds, const std::string& operation, const std::string& expected,

@@ -59,8 +59,9 @@ AttentionOutput multi_head(const std::string& name, const std::vector<Tensor>& i
                                                     gradient(0), gradient(1), gradient(2)});
   };
   const Index batch = inputs[0].size(0), queries = inputs[0].size(1), keys = inputs.back().size(1);
-  const Tensor context =
-      apply({name, inputs, {{batch, queries, layout.width}}, forward, backward, inputs.size()})[0];
+  const Attributes attributes{{"heads", options.heads}, {"causal", options.causal}};
+  const Tensor context = apply(
+      {name, inputs, {{batch, queries, layout.width}}, forward, backward, inputs.size()}, attributes)[0];
   if (!options.with_weights) return {context};
 
   const auto weigh = [=](Lowering& op) {
@@ -69,7 +70,8 @@ AttentionOutput multi_head(const std::string& name, const std::vector<Tensor>& i
   };
   const auto refuse = [=](Lowering& op) { refuse_gradient_of_weights(op, name, 0); };
   return {context,
-          apply({"attention_weights", inputs, {{batch, queries, keys}}, weigh, refuse, inputs.size()})[0]};
+          apply({"attention_weights", inputs, {{batch, queries, keys}}, weigh, refuse, inputs.size()},
+                attributes)[0]};
 }
 
 }  // namespace

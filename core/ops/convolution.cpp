@@ -57,11 +57,9 @@ Tensor unfold(const Tensor& x, const Neighbourhood& around) {
                         });
     op.emit(kernels::Reduce{batch, around.kernel, sequence, by_tap, op.input_gradient(0)});
   };
-  return apply({"unfold",
-                {x},
-                {{x.size(0), around.positions(), around.kernel * around.inputs}},
-                forward,
-                backward})[0];
+  const Shape shape{x.size(0), around.positions(), around.kernel * around.inputs};
+  return apply({"unfold", {x}, {shape}, forward, backward},
+               {{"stride", around.stride}, {"padding", around.padding}})[0];
 }
 
 }  // namespace

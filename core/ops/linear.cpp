@@ -74,6 +74,7 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias, Activat
     }
   };
   Operation operation{"linear", {x, weight, bias}, {shape}, forward, backward};
+  operation.attributes = {{"activation", static_cast<int>(activation)}};
   if (x.rank() == 1) operation.keeps_rows_apart = false;
   return apply(std::move(operation))[0];
 }

@@ -22,7 +22,8 @@ Tensor sum_axes(const Tensor& x, Index first, Index end) {
                 .outputs = {shape},
                 .forward = forward,
                 .backward = backward,
-                .sums_rows = first == 0})[0];
+                .sums_rows = first == 0,
+                .attributes = {{"first_axis", first}, {"end_axis", end}}})[0];
 }
 
 }  // namespace

@@ -18,10 +18,11 @@ Operand part(const void* data, const Shape& shape, Index axis, Index first) {
 }
 
 /// An operation that moves batch rows only if it works along the first axis.
-Tensor apply_along(Index axis, Operation operation) {
+Tensor apply_along(Index axis, Operation operation, Attributes attributes = {}) {
+  attributes["axis"] = axis;
   operation.row_inputs = operation.inputs.size();
   if (axis == 0) operation.keeps_rows_apart = false;
-  return apply(std::move(operation))[0];
+  return apply(std::move(operation), std::move(attributes))[0];
 }
 
 }  // namespace
@@ -56,7 +57,8 @@ Tensor transpose(const Tensor& x, Index first_axis, Index second_axis) {
   const auto backward = [=](Lowering& op) {
     op.emit(swapped_copy(op.output_gradient(0), op.output_shape(0), op.input_gradient(0), op.input_shape(0)));
   };
-  return apply_along(std::min(first, second), {"transpose", {x}, {shape}, forward, backward});
+  return apply_along(std::min(first, second), {"transpose", {x}, {shape}, forward, backward},
+                     {{"other_axis", std::max(first, second)}});
 }
 
 Tensor slice(const Tensor& x, Index axis, Index first, Index count) {
@@ -79,7 +81,7 @@ Tensor slice(const Tensor& x, Index axis, Index first, Index count) {
     op.emit(
         copy_call(extent, whole(op.output_gradient(0), extent), part(d_x, op.input_shape(0), axis, first)));
   };
-  return apply_along(axis, {"slice", {x}, {shape}, forward, backward});
+  return apply_along(axis, {"slice", {x}, {shape}, forward, backward}, {{"first", first}});
 }
 
 Tensor select(const Tensor& x, Index axis, Index position) {

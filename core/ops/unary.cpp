@@ -15,7 +15,7 @@ Tensor unary(const char* name, const Tensor& x, kernels::UnaryFunction function)
     op.emit(kernels::UnaryBackward{function, element_count(op.input_shape(0)), at, op.output_gradient(0),
                                    op.input_gradient(0)});
   };
-  return apply({name, {x}, {x.shape()}, forward, backward})[0];
+  return apply({name, {x}, {x.shape()}, forward, backward}, {{"constant", function.constant}})[0];
 }
 
 }  // namespace
