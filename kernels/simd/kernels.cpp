@@ -68,6 +68,24 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace tidegate::kernels {
 
+namespace {
+
+/// Highway's own check is in its shared library, which spends milliseconds on a timer at every start.
+int64_t supported_targets() {
+#if HWY_ARCH_X86
+  __builtin_cpu_init();
+  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") || !__builtin_cpu_supports("bmi2"))
+    return 0;
+  const bool avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
+                      __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw");
+  return avx512 ? HWY_AVX3 | HWY_AVX2 : HWY_AVX2;
+#else
+  return HWY_ARCH_ARM_A64 ? HWY_NEON : 0;
+#endif
+}
+
+}  // namespace
+
 std::vector<KernelSet> simd_kernels() {
   const std::pair<int64_t, KernelSet> targets[] = {
       {HWY_AVX3,
@@ -79,7 +97,7 @@ std::vector<KernelSet> simd_kernels() {
   };
   std::vector<KernelSet> supported;
   for (const auto& [target, kernels] : targets) {
-    if (kernels.execute != nullptr && (hwy::SupportedTargets() & target) != 0) supported.push_back(kernels);
+    if (kernels.execute != nullptr && (supported_targets() & target) != 0) supported.push_back(kernels);
   }
   return supported;
 }
