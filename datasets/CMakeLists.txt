@@ -21,6 +21,7 @@ tidegate_require(date libhowardhinnant-date-dev)
 target_link_libraries(tidegate PRIVATE date::date-tz Threads::Threads)
 
 target_sources(tidegate PRIVATE
+  columns.cpp
   dataset.cpp
   inspection.cpp
   prepare.cpp

@@ -35,17 +35,23 @@ void drop_rows_without_time(RawTable& raw, RowTimes& times) {
     rows = std::move(kept);
   };
   for (Cells& cells : raw.columns) keep_timed(cells);
+  for (auto& [column, numbers] : raw.numbers) keep_timed(numbers);
   keep_timed(raw.lines);
   keep_timed(times.offsets);
   keep_timed(times.local);
 }
 
 Table read_stream(std::istream& stream, const ReadOptions& options, const std::string& source) {
-  RawTable raw = read_raw_table(stream, source, options);
+  return table_of(read_raw_table(stream, source, options), options);
+}
+
+}  // namespace
+
+Table detail::table_of(RawTable raw, const ReadOptions& options) {
   auto [time_columns, times] = read_time_columns(raw, options);
   drop_rows_without_time(raw, times);
 
-  Table table{.source = source, .options = options};
+  Table table{.source = raw.source, .options = options};
   table.columns = read_columns(raw, time_columns, options);
   table.lines = std::move(raw.lines);
   table.has_calendar = times.has_calendar;
@@ -63,8 +69,6 @@ Table read_stream(std::istream& stream, const ReadOptions& options, const std::s
   if (!times.format.empty()) table.options.time_format = times.format;
   return table;
 }
-
-}  // namespace
 
 double Column::mean() const {
   long double sum = 0;

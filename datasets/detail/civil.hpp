@@ -40,6 +40,8 @@ inline Time midnight(Date date) {
   return std::chrono::sys_days(to_chrono(date)).time_since_epoch().count() * kDay;
 }
 
+inline bool is_in_calendar(Time time) { return time >= midnight({1}) && time < midnight({10'000}); }
+
 inline Date date_of(Time time) {
   const std::chrono::year_month_day date{std::chrono::sys_days(std::chrono::days(floor_div(time, kDay)))};
   return {int(date.year()), int(unsigned(date.month())), int(unsigned(date.day()))};

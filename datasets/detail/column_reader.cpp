@@ -102,7 +102,7 @@ class MissingValues {
   std::vector<double> numbers_;
 };
 
-Column read_column(const Cells& cells, int rows, char mark, const MissingValues& missing) {
+Column read_column(const Cells& cells, int rows, char mark, const MissingValues& missing, bool is_labelled) {
   Column column;
   const std::string_view unit = usual_unit(cells, mark);
   std::unordered_map<std::string_view, int32_t> codes;
@@ -112,7 +112,7 @@ Column read_column(const Cells& cells, int rows, char mark, const MissingValues&
     const auto quantity = parse_quantity(cell, mark);
     if (quantity ? missing.has(quantity->value) : missing.has(cell)) {
       ++column.missing;
-    } else if (quantity && quantity->unit == unit) {
+    } else if (quantity && quantity->unit == unit && !is_labelled) {
       if (column.numbers.empty()) column.numbers.assign(rows, NAN);
       column.numbers[row] = quantity->value;
       ++numbers_over_texts;
@@ -129,6 +129,17 @@ Column read_column(const Cells& cells, int rows, char mark, const MissingValues&
     const auto is_boolean = [](const std::string& text) { return parse_boolean(text).has_value(); };
     column.type = std::ranges::all_of(column.texts, is_boolean) ? Column::Type::boolean : Column::Type::text;
   }
+  return column;
+}
+
+Column number_column(std::vector<double> numbers, const MissingValues& missing) {
+  Column column;
+  for (double& number : numbers) {
+    if (std::isfinite(number) && !missing.has(number)) continue;
+    number = NAN;
+    ++column.missing;
+  }
+  if (column.missing < std::ssize(numbers)) column.numbers = std::move(numbers);
   return column;
 }
 
@@ -157,9 +168,11 @@ std::vector<Column> read_columns(RawTable& raw, const std::vector<int>& time_col
       if (is_time[i]) {
         columns[i].type = Column::Type::time;
         for (const std::string_view cell : raw.columns[i]) columns[i].missing += is_missing_word(cell);
+      } else if (const auto numbers = raw.numbers.find(i); numbers != raw.numbers.end()) {
+        columns[i] = number_column(std::move(numbers->second), MissingValues(options.missing, marks[i]));
       } else {
-        columns[i] =
-            read_column(raw.columns[i], raw.lines.size(), marks[i], MissingValues(options.missing, marks[i]));
+        columns[i] = read_column(raw.columns[i], raw.lines.size(), marks[i],
+                                 MissingValues(options.missing, marks[i]), raw.labelled.contains(i));
       }
       columns[i].name = raw.names[i];
       raw.columns[i].release();

@@ -175,11 +175,10 @@ RawTable read_raw_table(std::istream& stream, const std::string& source, const R
 }
 
 std::vector<std::string_view> first_filled_cells(const Cells& cells) {
-  constexpr size_t kEnough = 200;
   std::vector<std::string_view> filled;
   for (const std::string_view cell : cells) {
     if (!is_missing_word(cell)) filled.push_back(cell);
-    if (filled.size() == kEnough) break;
+    if (filled.size() == kSampledCells) break;
   }
   return filled;
 }

@@ -2,10 +2,12 @@
 
 #include <tidegate/datasets/detail/cells.hpp>
 #include <tidegate/datasets/detail/civil.hpp>
-#include <tidegate/datasets/options.hpp>
+#include <tidegate/datasets/table.hpp>
 
 #include <cstdint>
 #include <istream>
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,9 +22,24 @@ struct RawTable {
   std::vector<int32_t> lines;
   std::vector<std::string> notes;
   int serial_of_1970 = kSerialOf1970;
+
+  // Columns from memory, by their index. The cells of numbers and dates serve only to find the time columns,
+  // and may stop early.
+  struct Dates {
+    std::vector<Time> local;
+    std::vector<int16_t> offsets;
+  };
+  std::map<int, std::vector<double>> numbers;
+  std::map<int, Dates> dates;
+  std::set<int> labelled;
 };
 
 RawTable read_raw_table(std::istream& stream, const std::string& source, const ReadOptions& options);
+
+/// Finds the time, and converts every column.
+Table table_of(RawTable raw, const ReadOptions& options);
+
+inline constexpr size_t kSampledCells = 200;
 
 /// A column's first cells that are not missing: enough to tell what kind of column it is.
 std::vector<std::string_view> first_filled_cells(const Cells& cells);

@@ -89,19 +89,25 @@ class TimeFinder {
   int width() const { return static_cast<int>(raw_.columns.size()); }
 
   bool holds_dates(int column) const {
+    if (raw_.dates.contains(column)) return true;
     return mostly(raw_.columns[column], [&](std::string_view cell) {
       return is_pattern(format_) ? parse_stamp(cell, format_).has_value()
                                  : kind_of(cell) == CellKind::time && is_stamp(cell);
     });
   }
 
+  RowTimes dates_in(int column) const {
+    if (const auto known = raw_.dates.find(column); known != raw_.dates.end())
+      return {known->second.local, known->second.offsets};
+    return read_dates(raw_, raw_.columns[column], raw_.names[column], format_);
+  }
+
   RowTimes whole_column(int column) const {
-    const Cells& cells = raw_.columns[column];
-    if (!is_pattern(format_)) {
+    if (!is_pattern(format_) && !raw_.dates.contains(column)) {
       if (auto times = read_numeric_dates(raw_, column)) return std::move(*times);
-      if (auto times = read_step_numbers(cells)) return std::move(*times);
+      if (auto times = read_step_numbers(raw_.columns[column])) return std::move(*times);
     }
-    return read_dates(raw_, cells, raw_.names[column], format_);
+    return dates_in(column);
   }
 
   /// For a pattern that spans several columns.
@@ -129,7 +135,7 @@ class TimeFinder {
       most_distinct = distinct;
     }
     if (!best) return std::nullopt;
-    return TimeColumns{{*best}, read_dates(raw_, raw_.columns[*best], raw_.names[*best], format_)};
+    return TimeColumns{{*best}, dates_in(*best)};
   }
 
   /// Numbers are dates only under a name that says so, or as years that count up in the first column.

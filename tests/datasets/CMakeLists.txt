@@ -7,6 +7,7 @@ tidegate_add_test(datasets
   inspection_test.cpp
   leak_test.cpp
   long_leak_test.cpp
+  memory_test.cpp
   reading_test.cpp
   schema_test.cpp
   series_test.cpp
