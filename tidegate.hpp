@@ -5,6 +5,7 @@
 #include <tidegate/core/ops.hpp>
 #include <tidegate/core/program.hpp>
 #include <tidegate/core/support/error.hpp>
+#include <tidegate/datasets/columns.hpp>
 #include <tidegate/datasets/inspection.hpp>
 #include <tidegate/layers/attention.hpp>
 #include <tidegate/layers/convolution.hpp>
@@ -17,6 +18,8 @@
 #include <tidegate/models/backtest.hpp>
 #include <tidegate/models/compare.hpp>
 #include <tidegate/models/fit.hpp>
+#include <tidegate/models/storage/layer_weights.hpp>
 #include <tidegate/models/storage/run_folder.hpp>
+#include <tidegate/models/stream.hpp>
 #include <tidegate/optim/schedule.hpp>
 #include <tidegate/optim/train_step.hpp>

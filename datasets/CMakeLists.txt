@@ -25,6 +25,7 @@ target_sources(tidegate PRIVATE
   dataset.cpp
   inspection.cpp
   prepare.cpp
+  row.cpp
   schema.cpp
   split.cpp
   table.cpp
@@ -32,6 +33,7 @@ target_sources(tidegate PRIVATE
   windows.cpp
   detail/blocks.cpp
   detail/calendar_inputs.cpp
+  detail/cell_values.cpp
   detail/column_choice.cpp
   detail/column_names.cpp
   detail/column_reader.cpp
@@ -47,7 +49,10 @@ target_sources(tidegate PRIVATE
   detail/limits.cpp
   detail/number_text.cpp
   detail/raw_table.cpp
+  detail/recent_rows.cpp
   detail/record_reader.cpp
+  detail/row_clock.cpp
+  detail/row_reader.cpp
   detail/scaling.cpp
   detail/season.cpp
   detail/sentinel.cpp

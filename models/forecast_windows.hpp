@@ -29,8 +29,9 @@ void forecast_windows(const Model& model, const Tables& tables, std::span<const 
 void append(Trace& trace, const WindowForecast& window, const Dataset& data, int target);
 
 /// Which of `parts` equal parts of the season a row lies in.
-inline int season_part(const Dataset& data, int row, int season, size_t parts) {
-  return parts > 1 ? static_cast<int>(data.season_position(row, season) * parts / season) : 0;
+inline int season_part(const Series& series, int row, int season, size_t parts) {
+  if (parts <= 1) return 0;
+  return static_cast<int>(series.timeline.season_position(row - series.rows.begin, season) * parts / season);
 }
 
 }  // namespace tidegate

@@ -31,6 +31,9 @@ void arrange_blocks(const Grid& grid, const std::vector<int>& lengths, const std
                     std::optional<int> lookback, Dataset& data) {
   data.longest_lookback = lookback ? *lookback : longest_lookback(lengths, splits, data.gap);
   const int future_rows = data.gap + data.horizon;
+  std::optional<ZoneOffsets> zone;
+  if (!data.schema.timezone.empty()) zone.emplace(data.schema.timezone);
+  std::vector<Timeline::Offset> spare_offsets;
   for (size_t i = 0; i < lengths.size(); ++i) {
     if (lengths[i] == 0) continue;
     const int padding = data.schema.series.empty()
@@ -48,8 +51,7 @@ void arrange_blocks(const Grid& grid, const std::vector<int>& lengths, const std
                   .timeline = grid.series[i].timeline,
                   .split = with_cuts_moved(splits[i], [&](int row) { return begin + row; }),
                   .first_origin = begin};
-    if (!data.schema.timezone.empty())
-      follow_zone(series.timeline, lengths[i] + future_rows, data.schema.timezone);
+    if (zone) zone->follow(series.timeline, lengths[i] + future_rows, spare_offsets);
     data.block_rows = series.block.end;
     data.training_rows += series.split.train.size();
     data.series.push_back(std::move(series));

@@ -1,5 +1,4 @@
-#include <tidegate/core/support/text.hpp>
-#include <tidegate/datasets/detail/characters.hpp>
+#include <tidegate/datasets/detail/cell_values.hpp>
 #include <tidegate/datasets/detail/column_reader.hpp>
 #include <tidegate/datasets/detail/layout.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
@@ -79,28 +78,6 @@ std::string_view usual_unit(const Cells& cells, char mark) {
   }
   return most_common(units).value;
 }
-
-/// The user's --missing values. A number matches however it is spelt: -200 is also -200,0.
-class MissingValues {
- public:
-  MissingValues(const std::vector<std::string>& values, char mark) {
-    for (const std::string& value : values) {
-      words_.push_back(lower_case(trimmed(value)));
-      auto quantity = parse_quantity(words_.back(), '.');
-      if (!quantity) quantity = parse_quantity(words_.back(), mark);
-      if (quantity) numbers_.push_back(quantity->value);
-    }
-  }
-
-  bool has(double number) const { return std::ranges::find(numbers_, number) != numbers_.end(); }
-  bool has(std::string_view cell) const {
-    return is_missing_word(cell) || (!words_.empty() && is_one_of(lower_case(cell), words_));
-  }
-
- private:
-  std::vector<std::string> words_;
-  std::vector<double> numbers_;
-};
 
 Column read_column(const Cells& cells, int rows, char mark, const MissingValues& missing, bool is_labelled) {
   Column column;

@@ -1,17 +1,19 @@
 #include <tidegate/datasets/dataset.hpp>
 #include <tidegate/datasets/detail/filling.hpp>
-#include <tidegate/datasets/detail/grid_values.hpp>
 #include <tidegate/datasets/detail/statistics.hpp>
+
+#include <array>
 
 namespace tidegate::detail {
 namespace {
 
-constexpr int kSpikeWindow = 24;
 constexpr double kSpikeScore = 4;
 /// Makes the median absolute deviation of normal values their standard deviation.
 constexpr double kMadToDeviation = 1.4826;
 
-bool stands_out(double value, std::vector<double> before, double rounding) {
+bool stands_out(double value, std::array<double, kSpikeWindow> recent, double rounding) {
+  const std::span before(recent.begin(),
+                         std::ranges::remove_if(recent, [](double x) { return std::isnan(x); }).begin());
   if (2 * before.size() < kSpikeWindow) return false;
   const double median = quantile_of(before, 0.5);
   for (double& each : before) each = std::abs(each - median);
@@ -21,42 +23,47 @@ bool stands_out(double value, std::vector<double> before, double rounding) {
 
 }  // namespace
 
-std::vector<RowRange> find_gaps(const std::vector<double>& values) {
-  std::vector<RowRange> gaps;
-  for (int row = 0; row < std::ssize(values); ++row) {
-    if (!std::isnan(values[row])) continue;
-    if (gaps.empty() || gaps.back().end != row) gaps.push_back({row, row});
-    ++gaps.back().end;
-  }
-  return gaps;
+double usual_value(const Schema& schema, int column, const Scale& scale, const Timeline& timeline, int row) {
+  const std::vector<double>& profile = schema.columns[column].fill_profile;
+  const double usual = profile[timeline.season_position(row, static_cast<int>(profile.size()))];
+  return schema.series.empty() ? usual : usual * scale.scale + scale.offset;
 }
 
-void fill_gap(RowRange gap, const Usual& usual, std::vector<double>& values) {
-  const bool interpolates = gap.size() <= kTailSteps && gap.begin > 0 && gap.end < std::ssize(values);
+void fill_gap(RowRange gap, const InputColumn& input, const Usual& usual, std::span<double> values) {
+  const bool is_known_ahead = input.kind == InputColumn::Kind::future;
+  const bool is_short = gap.size() <= kTailSteps && gap.begin > 0 && gap.end < std::ssize(values);
   for (int row = gap.begin; row < gap.end; ++row) {
-    values[row] = interpolates ? std::lerp(values[gap.begin - 1], values[gap.end],
-                                           (row - gap.begin + 1.0) / (gap.size() + 1))
-                               : usual(row);
+    if (is_known_ahead && row < undecided_rows(gap).end) {
+      values[row] = values[gap.begin - 1];
+    } else if (is_short) {
+      values[row] =
+          std::lerp(values[gap.begin - 1], values[gap.end], (row - gap.begin + 1.0) / (gap.size() + 1));
+    } else {
+      values[row] = usual(row);
+    }
   }
 }
 
-void fill_gap_from_the_past(RowRange gap, const Usual& usual, std::vector<double>& values) {
-  for (int row = gap.begin; row < gap.end; ++row)
-    values[row] = gap.begin > 0 && row - gap.begin < kTailSteps ? values[gap.begin - 1] : usual(row);
+RowRange undecided_rows(RowRange gap) {
+  // A gap at the very start has no past to carry, and its seasonal means look at nothing later.
+  return {gap.begin, gap.begin == 0 ? 0 : std::min(gap.end, gap.begin + kTailSteps)};
 }
 
-int remove_spikes(const Usual& usual, std::vector<double>& values) {
-  std::vector<double> residuals(values.size());
+int remove_spikes(const Schema& schema, int column, const Usual& usual, std::span<double> values) {
+  const InputColumn& input = schema.columns[column];
+  if (!schema.spikes || input.kind == InputColumn::Kind::future || input.form != InputColumn::Form::value)
+    return 0;
+  std::array<double, kSpikeWindow> residuals;
+  residuals.fill(NAN);
   int spikes = 0;
   for (int row = 0; row < std::ssize(values); ++row) {
-    residuals[row] = values[row] - usual(row);
-    const auto before = std::span(residuals).first(row).last(std::min(row, kSpikeWindow));
+    const double residual = values[row] - usual(row);
     // Taking the profile off leaves rounding errors where the deviation is really zero.
-    if (std::isnan(values[row]) ||
-        !stands_out(residuals[row], observed_values(before), 1e-12 * std::abs(values[row])))
-      continue;
-    values[row] = NAN;
-    ++spikes;
+    if (!std::isnan(residual) && stands_out(residual, residuals, 1e-12 * std::abs(values[row]))) {
+      values[row] = NAN;
+      ++spikes;
+    }
+    residuals[row % kSpikeWindow] = residual;
   }
   return spikes;
 }

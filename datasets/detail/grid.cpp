@@ -15,6 +15,11 @@ constexpr int kJitterParts = 20;
 
 int64_t ceil_div(int64_t value, int64_t divisor) { return -floor_div(-value, divisor); }
 
+/// A step below a day is an instant, which must not see a later reading. A longer one names a period.
+bool is_instant(Step step) { return step.has_calendar() && !follows_local_clock(step); }
+
+int64_t lateness_of(Step step) { return is_instant(step) ? step.count / kJitterParts : (step.count - 1) / 2; }
+
 template <typename Measure>
 int64_t usual(const std::vector<int64_t>& values, Measure measure) {
   std::vector<int64_t> measured(values.size());
@@ -80,15 +85,11 @@ Time clock_phase(const std::vector<Time>& times, Time step, Time lateness) {
 Placement place_rows(const Table& table, Step step) {
   const std::vector<Time> times = follows_local_clock(step) ? local_times(table) : table.times;
   std::vector<int64_t> units = times;
-  if (step.unit == Step::Unit::month) std::ranges::transform(times, units.begin(), month_number);
-  if (step.unit == Step::Unit::business_day)
-    std::ranges::transform(times, units.begin(), business_day_number);
-  // A step below a day is an instant, which must not see a later reading. A longer one names a period.
-  const bool is_instant = step.has_calendar() && !follows_local_clock(step);
-  const int64_t lateness = is_instant ? step.count / kJitterParts : (step.count - 1) / 2;
-  const int64_t phase = is_instant ? clock_phase(times, step.count, lateness)
-                                   : usual(units, [&](int64_t unit) { return floor_mod(unit, step.count); });
-  for (int64_t& unit : units) unit = ceil_div(unit - phase - lateness, step.count);
+  for (int64_t& unit : units) unit = unit_of(step, unit);
+  const int64_t phase = is_instant(step)
+                            ? clock_phase(times, step.count, lateness_of(step))
+                            : usual(units, [&](int64_t unit) { return floor_mod(unit, step.count); });
+  for (int64_t& unit : units) unit = steps_in(step, unit - phase);
   const auto [first, last] = std::ranges::minmax(units);
   if (last - first > 10 * int64_t{table.rows()} + 100'000) refuse_hole(table, step);
 
@@ -98,8 +99,7 @@ Placement place_rows(const Table& table, Step step) {
 
   Timeline& timeline = grid.timeline;
   if (step.unit == Step::Unit::month) {
-    timeline.day_of_month =
-        usual(times, [](Time time) { return date_of(time + kDay).day == 1 ? 31 : date_of(time).day; });
+    timeline.day_of_month = usual(times, day_of_month);
     timeline.start = midnight_in_month(timeline.start, timeline.day_of_month) + usual(times, time_of_day);
   } else if (step.unit == Step::Unit::business_day) {
     timeline.start = business_day_midnight(timeline.start) + usual(times, time_of_day);
@@ -187,6 +187,15 @@ void note_changes(const Changes& changes, Grid& grid) {
 }
 
 }  // namespace
+
+int64_t unit_of(Step step, Time time) {
+  if (step.unit == Step::Unit::month) return month_number(time);
+  return step.unit == Step::Unit::business_day ? business_day_number(time) : time;
+}
+
+int64_t steps_in(Step step, int64_t units) { return ceil_div(units - lateness_of(step), step.count); }
+
+int day_of_month(Time time) { return date_of(time + kDay).day == 1 ? 31 : date_of(time).day; }
 
 std::vector<int> Grid::lengths() const {
   std::vector<int> result(series.size());

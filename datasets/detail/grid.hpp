@@ -41,6 +41,15 @@ struct Grid {
   Time time_of(int table_row) const;
 };
 
+/// A time in the step's unit: its month or business day, or else itself.
+int64_t unit_of(Step step, Time time);
+
+/// How many steps after a grid time a row belongs that comes so many units after it.
+int64_t steps_in(Step step, int64_t units);
+
+/// As in Timeline: 31 for the last day of any month.
+int day_of_month(Time time);
+
 /// Refuses times that would leave the grid nearly empty.
 Grid make_grid(const Table& table, const std::vector<SeriesGroup>& groups, Step step);
 

@@ -1,10 +1,9 @@
 #include <tidegate/core/support/text.hpp>
+#include <tidegate/datasets/detail/cell_values.hpp>
 #include <tidegate/datasets/detail/grid_values.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
-#include <tidegate/datasets/detail/number_text.hpp>
 
 #include <algorithm>
-#include <numbers>
 #include <unordered_map>
 
 namespace tidegate::detail {
@@ -12,33 +11,12 @@ namespace {
 
 using Form = InputColumn::Form;
 
-constexpr std::string_view kCompassPoints[] = {"n", "nne", "ne", "ene", "e", "ese", "se", "sse",
-                                               "s", "ssw", "sw", "wsw", "w", "wnw", "nw", "nnw"};
-
-bool is_angle(Form form) { return form == Form::sine || form == Form::cosine; }
-
 double text_as_number(const Table& table, const Column& column, int row, Form form) {
   const std::string& text = column.texts[column.text_code(row)];
-  if (is_angle(form)) {
-    const auto* point = std::ranges::find(kCompassPoints, lower_case(text));
-    if (point != std::end(kCompassPoints)) return 22.5 * (point - std::begin(kCompassPoints));
-    refuse(
-        "{0}, row {1}, column '{2}': '{3}' is neither degrees nor a compass point. "
-        "Correct it, or mark it with --missing '{3}'.",
-        table.source, table.lines[row], column.name, text);
-  }
   const bool takes_booleans = form == Form::truth || column.type == Column::Type::boolean;
-  if (const auto truth = parse_boolean(text); truth && takes_booleans) return *truth;
-  refuse(
-      "{0}, row {1}, column '{2}': '{3}' is not a number like the column's others. "
-      "Correct it, or mark it with --missing '{3}'.",
-      table.source, table.lines[row], column.name, text);
-}
-
-double in_form(double value, Form form) {
-  if (!is_angle(form)) return value;
-  const double radians = value * std::numbers::pi / 180;
-  return form == Form::sine ? std::sin(radians) : std::cos(radians);
+  if (const auto number = word_as_number(text, form, takes_booleans)) return *number;
+  refuse("{0}, row {1}, column '{2}': '{3}' is {4}. Correct it, or mark it with --missing '{3}'.",
+         table.source, table.lines[row], column.name, text, why_no_number(form));
 }
 
 std::vector<double> indicator_values(const Column& column, const Grid& grid, const InputColumn& input) {
@@ -65,25 +43,19 @@ GridValues number_values(const Table& table, const Column& column, const Grid& g
     const bool is_text = column.text_code(row) != Column::kNoText;
     const double value = is_text ? text_as_number(table, column, row, input.form) : column.number(row);
     if (std::isnan(value)) continue;
-    if (value < input.limits.low || value > input.limits.high) {
+    if (is_within(input.limits, value)) {
+      add_to_mean(in_form(value, input.form), result.values[grid.row_of[row]], counts[grid.row_of[row]]);
+    } else {
       ++result.outside_limits;
-      continue;
     }
-    double& mean = result.values[grid.row_of[row]];
-    const int count = ++counts[grid.row_of[row]];
-    const double term = in_form(value, input.form);
-    mean = count == 1 ? term : mean + (term - mean) / count;
   }
   return result;
 }
 
 std::string category_label(const Column& column, int row) {
-  if (column.text_code(row) == Column::kNoText) {
-    return std::isnan(column.number(row)) ? "" : fmt::format("{}", column.number(row));
-  }
-  std::string label = lower_case(column.texts[column.text_code(row)]);
-  if (label.size() > 1 && label.ends_with('.')) label.pop_back();
-  return label;
+  const int32_t code = column.text_code(row);
+  if (code != Column::kNoText) return lower_case(without_full_stop(column.texts[code]));
+  return std::isnan(column.number(row)) ? "" : fmt::to_string(column.number(row));
 }
 
 std::vector<double> category_slots(const Column& column, const Grid& grid, const InputColumn& input) {

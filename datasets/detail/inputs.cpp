@@ -43,7 +43,7 @@ class InputWriter {
   }
 
  private:
-  /// The first rows of a gap: from there, nobody can tell yet whether it is short or what ends it.
+  /// The undecided rows of a gap.
   struct GapStart {
     int column;
     RowRange rows;
@@ -137,46 +137,34 @@ class InputWriter {
 
   void fill(Series& series, int index, Scale scale, std::vector<double>& values, Changes& changes) {
     const InputColumn& input = schema_.columns[index];
-    const Scale units = schema_.series.empty() ? Scale() : scale;
-    const Usual usual = [&](int row) {
-      const int position = series.timeline.season_position(row, static_cast<int>(input.fill_profile.size()));
-      return input.fill_profile[position] * units.scale + units.offset;
-    };
+    const Usual usual = [&](int row) { return usual_value(schema_, index, scale, series.timeline, row); };
     const int begin = series.rows.begin;
     bool lacks_future = false;
-    for (const RowRange gap : find_gaps(values)) {
+    for_each_gap(values, [&](RowRange gap) {
       lacks_future |= gap.end > series.rows.size();
-      if (gap.begin >= series.rows.size()) continue;
+      if (gap.begin >= series.rows.size()) return;
       changes.filled += std::min(gap.end, series.rows.size()) - gap.begin;
       ++changes.gaps;
       changes.last_gap = {begin + gap.begin, begin + gap.end};
-    }
+    });
     if (lacks_future && is_last_of_its_source(index)) series.lacking_future.push_back(input.source);
-    if (schema_.spikes && input.kind != Kind::future && input.form == InputColumn::Form::value)
-      changes.spikes += remove_spikes(usual, values);
-    for (const RowRange gap : find_gaps(values)) {
+    changes.spikes += remove_spikes(schema_, index, usual, values);
+    for_each_gap(values, [&](RowRange gap) {
+      fill_gap(gap, input, usual, values);
       // Every window reads known-future cells from the table itself, so they can have no tails.
-      if (input.kind == Kind::future) {
-        fill_gap_from_the_past(gap, usual, values);
-        continue;
-      }
-      fill_gap(gap, usual, values);
-      // A gap at the very start has no past to carry, and its seasonal means look at nothing later.
-      if (gap.begin > 0)
-        gap_starts_.push_back(
-            {index, {begin + gap.begin, begin + std::min(gap.end, gap.begin + kTailSteps)}});
-    }
+      if (const RowRange rows = undecided_rows(gap); rows.size() > 0 && input.kind != Kind::future)
+        gap_starts_.push_back({index, {begin + rows.begin, begin + rows.end}});
+    });
   }
 
   void write_scaled(const Series& series, int index, Scale scale, const std::vector<double>& values) {
     int row = series.rows.begin;
     for (const double value : values) {
-      const double scaled = (value - scale.offset) / scale.scale;
-      if (!(std::abs(scaled) <= std::numeric_limits<float>::max())) {
+      if (!can_scale(value, scale)) {
         refuse("{}, column '{}': {} at {} is too large to scale. Exclude it with --limits or --missing.",
                table_.source, schema_.columns[index].source, value, series.time_text(row));
       }
-      cell(row++, index) = static_cast<float>(scaled);
+      cell(row++, index) = static_cast<float>(scaled(value, scale));
     }
   }
 

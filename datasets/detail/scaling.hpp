@@ -2,6 +2,7 @@
 
 #include <tidegate/datasets/schema.hpp>
 
+#include <cmath>
 #include <span>
 #include <string>
 #include <vector>
@@ -9,6 +10,13 @@
 namespace tidegate::detail {
 
 enum class Scaler { standard, minmax, robust };
+
+inline double scaled(double value, const Scale& scale) { return (value - scale.offset) / scale.scale; }
+
+/// Whether the scaled value fits a float.
+inline bool can_scale(double value, const Scale& scale) {
+  return std::abs(scaled(value, scale)) <= std::numeric_limits<float>::max();
+}
 
 Scaler scaler_named(const std::string& name);
 

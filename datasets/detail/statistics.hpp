@@ -25,7 +25,7 @@ inline double deviation_of(std::span<const double> values) {
 }
 
 /// Interpolated between the two nearest values. Reorders them.
-inline double quantile_of(std::vector<double>& values, double share) {
+inline double quantile_of(std::span<double> values, double share) {
   const double place = share * (values.size() - 1);
   const auto below = values.begin() + static_cast<std::ptrdiff_t>(place);
   std::ranges::nth_element(values, below);

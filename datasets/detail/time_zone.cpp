@@ -24,37 +24,56 @@ std::chrono::seconds seconds_of(Time time) { return std::chrono::seconds(floor_d
 
 int16_t minutes_of(const date::sys_info& period) { return static_cast<int16_t>(period.offset.count() / 60); }
 
-/// A zone's offset at UTC times, which mostly follow each other closely.
-class ZoneOffsets {
- public:
-  explicit ZoneOffsets(const std::string& name) : zone_(zone_named(name)) {}
-
-  int16_t at(Time utc) {
-    const date::sys_seconds time(seconds_of(utc));
-    if (time < period_.begin || time >= period_.end) period_ = zone_.get_info(time);
-    return minutes_of(period_);
-  }
-
- private:
-  const date::time_zone& zone_;
-  date::sys_info period_{};
-};
-
 }  // namespace
 
+ZoneOffsets::ZoneOffsets(const std::string& name) {
+  const date::time_zone& zone = zone_named(name);
+  // Some databases repeat their last rule for ever.
+  const date::sys_seconds last(seconds_of(midnight({2500})));
+  for (date::sys_seconds from(seconds_of(midnight({1}))); from < last;) {
+    const date::sys_info period = zone.get_info(from);
+    periods_.push_back({from.time_since_epoch().count() * kSecond, minutes_of(period)});
+    from = period.end;
+  }
+}
+
+int16_t ZoneOffsets::at(Time utc) const {
+  return std::prev(std::ranges::upper_bound(periods_.begin() + 1, periods_.end(), utc, {}, &Period::begin))
+      ->minutes;
+}
+
+ZoneOffsets::Readings ZoneOffsets::of_local(Time local) const {
+  const int16_t before = at(local - kDay), after = at(local + kDay);
+  const auto holds = [&](int16_t minutes) { return at(local - minutes * kMinute) == minutes; };
+  if (holds(before)) return {before, holds(after) ? after : before};
+  return holds(after) ? Readings{after, after} : Readings{before, before, true};
+}
+
+void ZoneOffsets::follow(Timeline& timeline, int rows, std::vector<Timeline::Offset>& spare) const {
+  if (timeline.offsets.empty()) return;
+  // `start` is on the clock of the first offset, so that one stays.
+  spare.assign(1, timeline.offsets[0]);
+  for (int row = 1; row < rows; ++row) {
+    const int minutes = at(timeline.time(row));
+    if (minutes != spare.back().minutes) spare.push_back({row, minutes});
+  }
+  timeline.offsets.swap(spare);
+}
+
+bool takes_zone(Step step) { return step.unit == Step::Unit::millisecond && step.count <= kHour; }
+
 void convert_to_zone(Table& table, const std::string& zone) {
-  ZoneOffsets offsets(zone);
+  const ZoneOffsets offsets(zone);
   if (table.is_unix_time) table.utc_offsets.resize(table.rows());
   for (size_t row = 0; row < table.utc_offsets.size(); ++row)
     table.utc_offsets[row] = offsets.at(table.times[row]);
 }
 
 void place_in_zone(Table& table, const std::vector<SeriesGroup>& groups, Step step, const std::string& zone) {
-  const date::time_zone& rules = zone_named(zone);
+  const ZoneOffsets offsets(zone);
   if (!table.has_calendar)
     refuse("--timezone needs dates, and {} has none. Leave it out, or check --time.", table.source);
-  // Longer steps are evenly spaced on the local clock, and would not be in UTC.
-  if (!table.utc_offsets.empty() || step.unit != Step::Unit::millisecond || step.count > kHour) return;
+  if (!table.utc_offsets.empty() || !takes_zone(step)) return;
 
   table.utc_offsets.resize(table.rows());
   int repeated = 0;
@@ -64,12 +83,11 @@ void place_in_zone(Table& table, const std::vector<SeriesGroup>& groups, Step st
     if (table.times[rows.front()] > table.times[rows.back()]) std::ranges::reverse(rows);
     std::set<Time> seen;
     for (const int row : rows) {
-      const date::local_info info = rules.get_info(date::local_seconds(seconds_of(table.times[row])));
-      const bool is_second =
-          info.result == date::local_info::ambiguous && !seen.insert(table.times[row]).second;
+      const auto [first, second, is_skipped] = offsets.of_local(table.times[row]);
+      const bool is_second = first != second && !seen.insert(table.times[row]).second;
       repeated += is_second;
-      if (info.result == date::local_info::nonexistent) skipped_lines.push_back(table.lines[row]);
-      table.utc_offsets[row] = minutes_of(is_second ? info.second : info.first);
+      if (is_skipped) skipped_lines.push_back(table.lines[row]);
+      table.utc_offsets[row] = is_second ? second : first;
       table.times[row] -= table.utc_offsets[row] * kMinute;
     }
   }
@@ -84,18 +102,6 @@ void place_in_zone(Table& table, const std::vector<SeriesGroup>& groups, Step st
         counted(std::ssize(skipped_lines), "row"), zone, std::ranges::min(skipped_lines)));
     convert_to_zone(table, zone);
   }
-}
-
-void follow_zone(Timeline& timeline, int rows, const std::string& zone) {
-  if (timeline.offsets.empty()) return;
-  ZoneOffsets zone_offsets(zone);
-  // `start` is on the clock of the first offset, so that one stays.
-  std::vector<Timeline::Offset> offsets{timeline.offsets[0]};
-  for (int row = 1; row < rows; ++row) {
-    const int minutes = zone_offsets.at(timeline.time(row));
-    if (minutes != offsets.back().minutes) offsets.push_back({row, minutes});
-  }
-  timeline.offsets = std::move(offsets);
 }
 
 }  // namespace tidegate::detail

@@ -5,6 +5,8 @@ target_link_libraries(models_tests PRIVATE test_cases nlohmann_json::nlohmann_js
 
 tidegate_add_test(mechanisms mechanisms_test.cpp)
 
+tidegate_add_test(stream stream_test.cpp ../optim/allocation_count.cpp)
+
 tidegate_add_test(models_cuda cuda_test.cpp)
 target_link_libraries(models_cuda_tests PRIVATE test_cases cuda_harness)
 set_tests_properties(models_cuda PROPERTIES LABELS cuda-on-cpu)
