@@ -51,36 +51,59 @@ void require_validation_labels(const Dataset& data) {
   }
 }
 
-/// The same recipe on every row, for as many epochs as validated best. It keeps the calibration.
-void refit(FitResult& result, const Tables& tables, const FitObserver& observer, const Model* start) {
-  if (start != nullptr && result.training.best_epoch == 0) return;
-  const Settings& settings = result.model.settings();
-  const std::vector<int32_t> origins = training_origins(*tables.data, Part::all, settings.lookback);
-  Model model(settings, result.model.schema());
+/// The same recipe on other windows, for as many epochs as validated best. It keeps the calibration.
+/// Nothing, if training did not finish.
+std::optional<Model> train_again(Trained& trained, const Tables& tables, const std::vector<int32_t>& origins,
+                                 const FitObserver& observer, const Model* start) {
+  const Settings& settings = trained.model.settings();
+  Model model(settings, trained.model.schema());
   if (start != nullptr) {
     model.load_weights([&](const std::string& name) { return start->parameters().find(name); });
   } else {
-    fit_ridge(model, tables, result.windows, cpu_backend(settings), origins);
+    fit_ridge(model, tables, trained.windows, cpu_backend(settings), origins);
   }
-  std::vector<double> rates(result.training.best_epoch);
+  std::vector<double> rates(trained.training.best_epoch);
   for (size_t epoch = 0; epoch < rates.size(); ++epoch)
-    rates[epoch] = result.training.epochs[epoch].learning_rate;
+    rates[epoch] = trained.training.epochs[epoch].learning_rate;
   if (!rates.empty()) {
     const TrainingLog log = train_at_rates(model, tables, origins, rates,
-                                           training_backend(model, tables, origins, result.notes), observer);
-    if (log.end != TrainingLog::End::last_epoch) {
-      result.notes.emplace_back(
-          "Training on all rows did not finish, so the model that was scored is the one saved.");
-      return;
-    }
+                                           training_backend(model, tables, origins, trained.notes), observer);
+    if (log.end != TrainingLog::End::last_epoch) return std::nullopt;
   }
+  model.trained_until = trained.model.trained_until;
+  model.calibration = trained.model.calibration;
+  return model;
+}
+
+void retrain(Trained& trained, const Tables& tables, const FitObserver& observer, const Model* start) {
   const Dataset& data = *tables.data;
-  const std::string end = data.span(Part::all).end, &before = result.model.trained_until;
-  model.trained_until = data.parse_time(end) > data.parse_time(before) ? end : before;
-  model.calibration = result.model.calibration;
+  std::vector<int32_t> origins = training_origins(data, Part::all, trained.model.settings().lookback);
+  std::erase_if(origins, [&](int32_t origin) {
+    return origin + data.gap + data.horizon >= data.series_of(origin).split.validation.end;
+  });
+  if (std::optional<Model> model = train_again(trained, tables, origins, observer, start)) {
+    trained.model = std::move(*model);
+  } else {
+    trained.notes.emplace_back(
+        "Training again with the validation part did not finish, so the model from before it is kept.");
+  }
+}
+
+void refit(FitResult& result, const Tables& tables, const FitObserver& observer, const Model* start) {
+  if (start != nullptr && result.training.best_epoch == 0) return;
+  const Dataset& data = *tables.data;
+  std::optional<Model> model = train_again(
+      result, tables, training_origins(data, Part::all, result.model.settings().lookback), observer, start);
+  if (!model) {
+    result.notes.emplace_back(
+        "Training on all rows did not finish, so the model that was scored is the one saved.");
+    return;
+  }
+  const std::string end = data.span(Part::all).end;
+  if (data.parse_time(end) > data.parse_time(model->trained_until)) model->trained_until = end;
   result.report.caveats.emplace_back(
       "The scores are those of the model before it was trained again on all rows.");
-  result.model = std::move(model);
+  result.model = std::move(*model);
 }
 
 }  // namespace
@@ -143,6 +166,7 @@ Trained fit_model(const Settings& settings, const Tables& tables, const FitObser
   if (std::string ending = describe_ending(trained); !ending.empty())
     trained.notes.push_back(std::move(ending));
   if (model.calibration.levels.empty()) model.calibration = calibrate(model, tables, windows.validation, cpu);
+  if (settings.train.retrain) retrain(trained, tables, observer, start);
   return trained;
 }
 

@@ -90,6 +90,7 @@ std::vector<Setting> declare(Settings& s) {
     {"train.stride", "", &t.stride, "Train on every n-th window", {1, 1e6}},
     {"train.epoch_windows", "", &t.epoch_windows, "The most windows drawn for one epoch; 0 for all", {0, 2e9}},
     {"train.seed", "seed", &t.seed, "Decides first weights, order and dropout", {0, 2147483647}},
+    {"train.retrain", "", &t.retrain, "Before scoring, train again on the training and validation parts together"},
     {"train.refit", "refit", &t.refit, "After scoring, train again on all rows and save that"},
     {"train.init", "init", &t.init, "A saved model to go on training"},
 

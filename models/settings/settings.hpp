@@ -55,6 +55,7 @@ struct TrainSettings {
   int stride = 1;
   int epoch_windows = 65536;
   int seed = 0;
+  bool retrain = false;
   bool refit = false;
   std::string init;
 };
