@@ -4,6 +4,7 @@
 
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/kernels/cuda.hpp>
+#include <tidegate/models/training/thread_ration.hpp>
 #include <tidegate/models/training/trainer.hpp>
 
 namespace tidegate {
@@ -23,7 +24,7 @@ bool is_close(const std::vector<double>& actual, const std::vector<double>& expe
 
 kernels::BackendPtr cpu_backend(const Settings& settings) {
   try {
-    return kernels::cpu_backend({}, settings.threads == kAuto ? 0 : settings.threads);
+    return ThreadRation::apply(kernels::cpu_backend({}, settings.threads == kAuto ? 0 : settings.threads));
   } catch (const std::invalid_argument& error) {
     throw InputError(error.what());
   }

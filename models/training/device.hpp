@@ -4,7 +4,7 @@
 
 namespace tidegate {
 
-/// The CPU back end with the threads that the settings ask for.
+/// The CPU back end with the threads that the settings ask for, under this thread's ThreadRation if any.
 kernels::BackendPtr cpu_backend(const Settings& settings);
 
 /// The GPU only where the settings insist on it: a forecast takes less time than starting one.

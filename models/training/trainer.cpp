@@ -149,19 +149,37 @@ TrainingLog train(const Model& model, const Tables& tables, const Windows& windo
                   const kernels::BackendPtr& backend, const TrainingObserver& observer) {
   const TrainSettings& settings = model.settings().train;
   const WeightsPtr weights = place(model.parameters().trainable(), backend);
-  Epochs epochs(model, tables, windows.train, weights, observer);
   Validation validation(model, tables, windows.validation, weights);
+  bool glanced = !observer.after_glance, given_up = false;
+  TrainingObserver glancing = observer;
+  glancing.after_step = [&](int epoch, int most_epochs, double done) {
+    if (!glanced && done >= observer.glance_at) {
+      glanced = true;
+      given_up = !observer.after_glance(validation.error());
+    }
+    return !given_up && (!observer.after_step || observer.after_step(epoch, most_epochs, done));
+  };
+  Epochs epochs(model, tables, windows.train, weights, glancing);
   EarlyStopping stopping(settings.patience);
   LearningRateSchedule schedule(settings.learning_rate, settings.epochs,
                                 {settings.warmup_epochs, settings.cosine, settings.plateau_patience,
                                  settings.plateau_factor, settings.min_learning_rate});
   TrainingLog& log = epochs.log;
   // The first weights compete too: with a ridge start they are a good forecast already.
-  log.best_loss = validation.error();
-  stopping.observe(log.best_loss);
+  const auto score_first_weights = [&](Validation& of_first) {
+    stopping.observe(log.best_loss = of_first.error());
+  };
+  // Most of those who glance give up, and need not pay for that score.
+  const bool scores_them_later = !glanced && settings.epochs > 0;
+  if (!scores_them_later) score_first_weights(validation);
 
   for (int epoch = 1; epoch <= settings.epochs; ++epoch) {
     epochs.run(schedule.rate(), settings.epochs);
+    if (given_up) break;
+    if (epoch == 1 && scores_them_later) {
+      Validation of_first(model, tables, windows.validation, place(model.parameters().trainable(), backend));
+      score_first_weights(of_first);
+    }
     const double error = log.epochs.back().validation_loss = validation.error();
     schedule.end_epoch(error);
     if (!std::isfinite(error)) log.end = End::diverged;

@@ -22,11 +22,15 @@ struct TrainingLog {
   double step_seconds = 0, seconds = 0;
 };
 
-/// Both functions are optional, and return whether to go on. Stopping keeps the best weights so far.
+/// The functions are optional, and return whether to go on. Stopping keeps the best weights so far.
 struct TrainingObserver {
   /// The epoch counts from 1, and `done` is the share of its steps that have been taken.
   std::function<bool(int epoch, int most_epochs, double done)> after_step;
   std::function<bool(const TrainingLog&)> after_epoch;
+  /// Gets the validation error once, after that share of the first epoch. Stopping there validates nothing
+  /// more, and keeps the first weights.
+  std::function<bool(double error)> after_glance;
+  double glance_at = 0;
 };
 
 /// The loss that the settings name, for one pass of the model over a batch.
