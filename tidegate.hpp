@@ -18,8 +18,10 @@
 #include <tidegate/models/backtest.hpp>
 #include <tidegate/models/compare.hpp>
 #include <tidegate/models/fit.hpp>
+#include <tidegate/models/search/search.hpp>
 #include <tidegate/models/storage/layer_weights.hpp>
 #include <tidegate/models/storage/run_folder.hpp>
 #include <tidegate/models/stream.hpp>
 #include <tidegate/optim/schedule.hpp>
+#include <tidegate/optim/swarm.hpp>
 #include <tidegate/optim/train_step.hpp>

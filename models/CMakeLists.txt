@@ -11,3 +11,4 @@ target_sources(tidegate PRIVATE
   zoo/transformer_bigru.cpp zoo/zoo.cpp)
 target_link_libraries(tidegate PRIVATE yaml-cpp ZLIB::ZLIB)
 add_subdirectory(report)
+add_subdirectory(search)

@@ -24,4 +24,4 @@ configure_file(detail/style.cpp.in style.cpp @ONLY)
 target_sources(tidegate PRIVATE
   report.cpp ${CMAKE_CURRENT_BINARY_DIR}/style.cpp
   detail/attention.cpp detail/background.cpp detail/chart.cpp detail/diagnostics.cpp detail/html.cpp
-  detail/numbers.cpp detail/paths.cpp detail/time_axis.cpp detail/traces.cpp detail/verdict.cpp)
+  detail/numbers.cpp detail/paths.cpp detail/search.cpp detail/time_axis.cpp detail/traces.cpp detail/verdict.cpp)

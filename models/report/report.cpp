@@ -20,6 +20,7 @@ constexpr Section kSections[] = {
     {"forecast", "The forecast", page::forecasts},
     {"actuals", "Forecasts against what happened", page::forecasts_against_actuals},
     {"steps", "Error by step ahead", page::error_by_step},
+    {"search", "How the settings were found", page::search},
     {"loss", "How training went", page::loss_curves},
     {"coverage", "Did the ranges hold?", page::coverage},
     {"data", "The data", page::data_notes},

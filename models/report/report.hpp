@@ -25,6 +25,22 @@ struct Report {
     size_t windows;
   };
 
+  /// How a search came to the model's settings.
+  struct Search {
+    struct Dimension {
+      std::string name, range, untuned, winner;
+    };
+
+    /// In sentences: what was tried, and what it gained.
+    std::string summary, verdict;
+    /// What a fitness is, in words.
+    std::string measure;
+    std::vector<Dimension> dimensions;
+    /// For each trial: its fitness if it was trained to the end, and the best so far.
+    std::vector<double> fitness, best;
+    size_t winner = 0;
+  };
+
   /// The data file's name, and the time between its rows in words.
   std::string source, step;
   std::vector<std::string> targets;
@@ -52,6 +68,9 @@ struct Report {
   /// Where the first forecast looked, if the model attends: [1 or horizon, times], each row adding up to 1.
   std::vector<std::string> attention_times;
   std::vector<double> attention;
+
+  /// Without dimensions, unless the model is the winner of a search.
+  Search search;
 
   std::vector<Part> parts;
   /// What limits the scores' meaning, to be shown beside the verdict.

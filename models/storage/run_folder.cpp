@@ -54,9 +54,14 @@ void check_run_folder(const fs::path& folder, bool force) {
   }
 }
 
-void write_run(const fs::path& folder, const FitResult& result) {
+std::vector<FileContents> run_files(const fs::path& folder, const FitResult& result) {
   std::vector<FileContents> files;
   for (const auto& [name, contents] : kRunFiles) files.push_back({folder / name, contents(result)});
+  return files;
+}
+
+void write_run(const fs::path& folder, const FitResult& result) {
+  const std::vector<FileContents> files = run_files(folder, result);
   fs::create_directories(folder);
   write_files(files);
 }

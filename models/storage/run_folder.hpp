@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tidegate/core/support/files.hpp>
 #include <tidegate/models/fit.hpp>
 
 namespace tidegate {
@@ -17,7 +18,8 @@ bool belongs_to_run(const std::filesystem::path& file);
 /// It changes nothing, so call it before the work starts.
 void check_run_folder(const std::filesystem::path& folder, bool force);
 
-/// Writes the model, config.yaml, metrics.json, forecast.csv and the report.
+/// The model, config.yaml, metrics.json, forecast.csv and the report.
+std::vector<FileContents> run_files(const std::filesystem::path& folder, const FitResult& result);
 void write_run(const std::filesystem::path& folder, const FitResult& result);
 
 std::string metrics_json(const FitResult& result);

@@ -47,6 +47,11 @@ void add_lines(Plot& plot, const Frame& frame, const std::vector<Chart::Line>& l
     const std::span<const double> values = line.values.first(std::min(line.values.size(), frame.rows));
     if (!any_finite(values)) continue;
     const std::string classes = "line " + line.style;
+    if (line.scattered) {
+      drawing.insert(0, svg_path(classes + " dots", scatter_path(frame, values)));
+      plot.legend += legend_key(classes + " dots", line.name);
+      continue;
+    }
     drawing.insert(0, svg_path(frame.rows > 300 ? classes + " dense" : classes, line_path(frame, values)) +
                           svg_path(classes + " dots", dot_path(frame, values)));
     plot.legend += legend_key(classes, line.name);
@@ -75,6 +80,7 @@ std::string svg_path(std::string_view classes, std::string_view data) {
 std::string legend_key(std::string_view classes, std::string_view name) {
   const char* sample = classes.starts_with("area") ? "M0 0h22v12H0"
                        : classes == "mark"         ? "M11 0v12"
+                       : classes.ends_with("dots") ? "M11 6h0"
                                                    : "M1 6h20";
   return element("span", fmt::format(R"(<svg width="22" height="12" aria-hidden="true">{}</svg>{})",
                                      svg_path(classes, sample), escaped(name)));

@@ -12,6 +12,8 @@ struct Chart {
   struct Line {
     std::string name, style;
     std::span<const double> values;
+    /// A dot for each value, with nothing between them.
+    bool scattered = false;
   };
   struct Band {
     std::string name;

@@ -116,4 +116,12 @@ std::string dot_path(const Frame& frame, std::span<const double> values) {
   return path;
 }
 
+std::string scatter_path(const Frame& frame, std::span<const double> values) {
+  std::string path;
+  for (size_t row = 0; row < values.size(); ++row) {
+    if (std::isfinite(values[row])) path += polyline({point_at(frame, row, values[row])});
+  }
+  return path;
+}
+
 }  // namespace tidegate::page

@@ -31,5 +31,7 @@ std::string line_path(const Frame& frame, std::span<const double> values);
 std::string band_path(const Frame& frame, std::span<const double> low, std::span<const double> high);
 /// Dots at the points that have room for one: all of a short line, and any that stands alone.
 std::string dot_path(const Frame& frame, std::span<const double> values);
+/// A dot at every finite value.
+std::string scatter_path(const Frame& frame, std::span<const double> values);
 
 }  // namespace tidegate::page

@@ -9,6 +9,7 @@ std::string verdict(const Report& report);
 std::string forecasts(const Report& report);
 std::string forecasts_against_actuals(const Report& report);
 std::string error_by_step(const Report& report);
+std::string search(const Report& report);
 std::string loss_curves(const Report& report);
 std::string coverage(const Report& report);
 std::string data_notes(const Report& report);

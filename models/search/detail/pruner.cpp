@@ -1,0 +1,43 @@
+#include <tidegate/models/search/detail/pruner.hpp>
+
+#include <algorithm>
+
+#include <tidegate/models/search/detail/trial_runner.hpp>
+
+namespace tidegate::tuning {
+namespace {
+
+/// The share of all trials that passes the first rung, and the share of those that passes each further one.
+constexpr double kFirstShare = 0.25, kFurtherShare = 0.5;
+
+}  // namespace
+
+void Pruner::add(const Trial& trial, double cost) {
+  if (trial.status == Trial::Status::cached || trial.status == Trial::Status::diverged) return;
+  trials_.push_back(trial);
+  if (trial.status == Trial::Status::complete && trial.fitness < best_fitness_) {
+    best_fitness_ = trial.fitness;
+    cost_of_best_ = cost;
+  }
+}
+
+std::vector<double> Pruner::bars(double cost) const {
+  size_t points = 0;
+  for (const Trial& trial : trials_) points = std::max(points, trial.curve.size());
+  std::vector<double> bars(points, INFINITY);
+  double share = kFirstShare * std::min(1.0, cost_of_best_ / cost);
+  for (size_t rung = 0; rung < points; rung = std::max<size_t>(1, 2 * rung)) {
+    std::vector<double> standings;
+    for (const Trial& trial : trials_) {
+      if (rung >= trial.curve.size() && trial.status == Trial::Status::pruned) continue;
+      if (const double value = standing(trial.curve, rung); !std::isnan(value)) standings.push_back(value);
+    }
+    if (standings.empty()) continue;
+    std::ranges::sort(standings);
+    bars[rung] = standings[std::min(standings.size() - 1, static_cast<size_t>(share * std::ssize(trials_)))];
+    share *= kFurtherShare;
+  }
+  return bars;
+}
+
+}  // namespace tidegate::tuning

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <tidegate/models/search/trial.hpp>
+
+namespace tidegate::tuning {
+
+/// Successive halving against the trials that it has been shown: at the glance and after 1, 2, 4, ... epochs,
+/// a trial must stand among an ever smaller share of them.
+class Pruner {
+ public:
+  void add(const Trial& trial, double cost);
+
+  /// For each point of a curve, the worst standing that may go on. A trial that costs more than the best so
+  /// far must rank higher, but the leader always goes on.
+  std::vector<double> bars(double cost) const;
+
+ private:
+  std::vector<Trial> trials_;
+  double best_fitness_ = INFINITY, cost_of_best_ = 0;
+};
+
+}  // namespace tidegate::tuning
