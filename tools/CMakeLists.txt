@@ -1,6 +1,8 @@
 tidegate_require(CLI11 libcli11-dev)
 
 add_library(commands STATIC command_line.cpp commands.cpp fit_suggestion.cpp inspect.cpp progress.cpp tables.cpp)
+target_sources(commands PRIVATE search_command.cpp search_progress.cpp)
+target_link_libraries(commands PRIVATE tidegate_mpi_loader)
 target_link_libraries(commands PUBLIC tidegate PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(commands PRIVATE TIDEGATE_VERSION="${PROJECT_VERSION}")
 

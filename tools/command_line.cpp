@@ -6,6 +6,7 @@
 #include <tidegate/kernels/cuda.hpp>
 #include <tidegate/models/settings/declarations.hpp>
 #include <tidegate/tools/commands.hpp>
+#include <tidegate/tools/search_command.hpp>
 
 namespace tidegate::tools {
 namespace {
@@ -131,6 +132,31 @@ void add_compare(CLI::App& app, CompareCommand& command) {
   compare.callback([&] { run(command); });
 }
 
+void add_search(CLI::App& app, SearchCommand& command) {
+  CLI::App& search =
+      *app.add_subcommand("search", "Look for the settings that validate best, and save that model");
+  add_task(search, command.task);
+  const auto add = [&](const char* flag, const char* value, auto& to, const char* help) {
+    search.add_option(flag, to, help)->option_text(value);
+  };
+  SearchOptions& options = command.options;
+  add("--method", "NAME", options.method, "pso, or random for as many uniform draws");
+  add("--space", "FILE", command.space,
+      "The settings to vary, as YAML lines like `hidden: {low: 16, high: 192}`");
+  add("--particles", "N", options.particles, "Trials in an iteration (15)");
+  add("--iterations", "N", options.iterations, "Iterations after the first evaluation (20)");
+  add("--workers", "N", options.workers, "Trials side by side; by default one a core");
+  add("--time-limit", "TIME", command.time_limit, "For the trials, as in 90s, 30m or 1.5h");
+  add("--seeds", "N", options.seeds, "Score each trial as a mean over N seeds");
+  add("--subset", "SHARE", options.subset, "Train trials on this share of the windows");
+  search.add_flag_callback(
+      "--no-prune", [&] { options.prune = false; }, "Train hopeless trials to their end too");
+  add("--out", "DIR", command.out, "The run folder; by default a new one under runs/");
+  search.add_flag("--resume", options.resume, "Go on with the search in --out");
+  search.add_flag("--force", options.force, "Replace a run or a search");
+  search.callback([&] { run(command); });
+}
+
 int fail(const std::string& message, int status) {
   fmt::print(stderr, "error: {}\n", message);
   return status;
@@ -145,6 +171,7 @@ int run_command_line(std::vector<std::string> arguments) {
   PredictCommand predict;
   BacktestCommand backtest;
   CompareCommand compare;
+  SearchCommand search;
   try {
     app.set_version_flag("--version", TIDEGATE_VERSION);
     app.require_subcommand(0, 1);
@@ -153,6 +180,7 @@ int run_command_line(std::vector<std::string> arguments) {
     add_predict(app, predict);
     add_backtest(app, backtest);
     add_compare(app, compare);
+    add_search(app, search);
     app.add_subcommand("settings", "List every setting with its default")->callback(list_settings);
     std::ranges::reverse(arguments);
     app.parse(arguments);

@@ -18,9 +18,7 @@ namespace {
 namespace fs = std::filesystem;
 
 Settings settings_of(const Task& task) {
-  std::vector<Assignment> assignments;
-  if (!task.config.empty()) assignments = parse_yaml_settings(read_file(task.config), task.config);
-  assignments.insert(assignments.end(), task.assignments.begin(), task.assignments.end());
+  std::vector<Assignment> assignments = assignments_of(task);
   Settings settings = make_settings(assignments);
   if (!settings.train.init.empty()) {
     const std::vector<Assignment> saved = continue_from(settings.train.init);
@@ -36,13 +34,6 @@ Settings settings_for(const Model& model, const std::vector<Assignment>& assignm
   Settings settings{.read = model.schema().read_options};
   for (const Assignment& assignment : assignments) assign(settings, assignment);
   return settings;
-}
-
-fs::path new_run_folder(const fs::path& data) {
-  const std::string stem = "runs/" + (data == "-" ? "input" : data.stem().string());
-  fs::path folder = stem;
-  for (int number = 2; fs::exists(folder); ++number) folder = fmt::format("{}-{}", stem, number);
-  return folder;
 }
 
 /// Refuses, before any work, an output that could not be written or that is one of the inputs.
@@ -63,6 +54,20 @@ void check_output(const char* flag, const fs::path& file, const std::vector<fs::
 }
 
 }  // namespace
+
+std::vector<Assignment> assignments_of(const Task& task) {
+  std::vector<Assignment> assignments;
+  if (!task.config.empty()) assignments = parse_yaml_settings(read_file(task.config), task.config);
+  assignments.insert(assignments.end(), task.assignments.begin(), task.assignments.end());
+  return assignments;
+}
+
+fs::path new_run_folder(const fs::path& data) {
+  const std::string stem = "runs/" + (data == "-" ? "input" : data.stem().string());
+  fs::path folder = stem;
+  for (int number = 2; fs::exists(folder); ++number) folder = fmt::format("{}-{}", stem, number);
+  return folder;
+}
 
 void run(const FitCommand& command) {
   const Settings settings = settings_of(command.task);

@@ -4,13 +4,18 @@
 
 namespace tidegate::tools {
 
-/// What `fit` and `compare` have in common.
+/// What `fit`, `compare` and `search` have in common.
 struct Task {
   std::string data, config;
   /// From flags and --set, in the order given.
   std::vector<Assignment> assignments;
   bool quiet = false;
 };
+
+/// Those of the config file, then those of the flags.
+std::vector<Assignment> assignments_of(const Task& task);
+/// A folder under runs/ that does not exist yet.
+std::filesystem::path new_run_folder(const std::filesystem::path& data);
 
 struct FitCommand {
   Task task;

@@ -10,7 +10,6 @@
 namespace tidegate::tools {
 namespace {
 
-constexpr const char* kClearLine = "\r\033[K";
 std::atomic<bool> interrupted;
 
 }  // namespace

@@ -7,6 +7,8 @@
 
 namespace tidegate::tools {
 
+inline constexpr const char* kClearLine = "\r\033[K";
+
 /// Reports training on standard error: a line per epoch, and a bar where that is a terminal.
 class Progress {
  public:

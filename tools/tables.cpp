@@ -46,7 +46,8 @@ Row score_row(std::string name, const Errors& errors, bool scaled) {
 
 }  // namespace
 
-std::string score_table(const Scoreboard& board, const Report::Part& part, const Schema& schema) {
+std::string score_table(const Scoreboard& board, const Report::Part& part, const Schema& schema,
+                        const std::vector<Scoreboard::Entry>& others) {
   const Scores& scores = board.model.scores;
   if (scores.labels == 0) return board.verdict() + '\n';
   const auto header = [](const std::string& scale) {
@@ -54,8 +55,10 @@ std::string score_table(const Scoreboard& board, const Report::Part& part, const
   };
   const bool scaled = scores.is_scaled();
   std::vector<Row> rows{header(scaled ? "scaled " : ""), score_row(board.model.name, scores, scaled)};
-  for (const Scoreboard::Entry& baseline : board.baselines)
-    rows.push_back(score_row(baseline.name, baseline.scores, scaled));
+  for (const auto* entries : {&others, &board.baselines}) {
+    for (const Scoreboard::Entry& entry : *entries)
+      rows.push_back(score_row(entry.name, entry.scores, scaled));
+  }
   std::string text = fmt::format("\nScores over {} {} windows, {} to {}\n{}", part.windows, part.name,
                                  part.start, part.end, aligned(rows));
   if (scores.zero_labels > 0)

@@ -4,8 +4,9 @@
 
 namespace tidegate::tools {
 
-/// A model's scores beside the baselines', its intervals' coverage, and a verdict.
-std::string score_table(const Scoreboard& board, const Report::Part& part, const Schema& schema);
+/// A model's scores beside any `others` and the baselines', its intervals' coverage, and a verdict.
+std::string score_table(const Scoreboard& board, const Report::Part& part, const Schema& schema,
+                        const std::vector<Scoreboard::Entry>& others = {});
 
 std::string comparison_table(const Comparison& comparison);
 std::string comparison_csv(const Comparison& comparison);
