@@ -57,9 +57,9 @@ class Iterations {
 
     // The first iteration has none before it to be judged against. So it goes in waves that double, cheapest
     // first, and its costly trials meet a bar too.
-    size_t wave = iteration == 0 && options_.prune ? 2 : fresh.size();
+    size_t wave = iteration == 0 && options_.prune ? 1 : fresh.size();
     for (std::span<const Candidate> rest = fresh; !rest.empty(); wave *= 2) {
-      const size_t count = rest.size() < 2 * wave + wave / 2 ? rest.size() : wave;
+      const size_t count = std::min(wave, rest.size());
       if (!train(rest.first(count))) return false;
       rest = rest.subspan(count);
     }

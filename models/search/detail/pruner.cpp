@@ -7,8 +7,10 @@
 namespace tidegate::tuning {
 namespace {
 
-/// The share of all trials that passes the first rung, and the share of those that passes each further one.
-constexpr double kFirstShare = 0.25, kFurtherShare = 0.5;
+/// Of the places at one rung, the share that there is at the next.
+constexpr double kNarrowing = 0.8;
+/// By how much a trial must clear the bars for each doubling of the cost of the best so far.
+constexpr double kPriceOfDoubling = 0.005;
 
 }  // namespace
 
@@ -25,7 +27,9 @@ std::vector<double> Pruner::bars(double cost) const {
   size_t points = 0;
   for (const Trial& trial : trials_) points = std::max(points, trial.curve.size());
   std::vector<double> bars(points, INFINITY);
-  double share = kFirstShare * std::min(1.0, cost_of_best_ / cost);
+  const double dearer = std::max(1.0, cost / cost_of_best_);
+  // The more trials there have been, the smaller the share of new ones that can beat them all.
+  double places = std::sqrt(trials_.size()) / dearer;
   for (size_t rung = 0; rung < points; rung = std::max<size_t>(1, 2 * rung)) {
     std::vector<double> standings;
     for (const Trial& trial : trials_) {
@@ -34,8 +38,9 @@ std::vector<double> Pruner::bars(double cost) const {
     }
     if (standings.empty()) continue;
     std::ranges::sort(standings);
-    bars[rung] = standings[std::min(standings.size() - 1, static_cast<size_t>(share * std::ssize(trials_)))];
-    share *= kFurtherShare;
+    bars[rung] = standings[std::min(standings.size() - 1, static_cast<size_t>(places))] *
+                 (1 - kPriceOfDoubling * std::log2(dearer));
+    places *= kNarrowing;
   }
   return bars;
 }

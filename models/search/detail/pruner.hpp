@@ -5,13 +5,13 @@
 namespace tidegate::tuning {
 
 /// Successive halving against the trials that it has been shown: at the glance and after 1, 2, 4, ... epochs,
-/// a trial must stand among an ever smaller share of them.
+/// a trial must stand among ever fewer of the best of them.
 class Pruner {
  public:
   void add(const Trial& trial, double cost);
 
   /// For each point of a curve, the worst standing that may go on. A trial that costs more than the best so
-  /// far must rank higher, but the leader always goes on.
+  /// far must stand higher.
   std::vector<double> bars(double cost) const;
 
  private:
