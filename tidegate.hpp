@@ -20,6 +20,7 @@
 #include <tidegate/models/fit.hpp>
 #include <tidegate/models/search/search.hpp>
 #include <tidegate/models/storage/layer_weights.hpp>
+#include <tidegate/models/storage/model_file.hpp>
 #include <tidegate/models/storage/run_folder.hpp>
 #include <tidegate/models/stream.hpp>
 #include <tidegate/optim/schedule.hpp>

@@ -1,6 +1,6 @@
 target_sources(tidegate PRIVATE
   backtest.cpp compare.cpp continuation.cpp fit.cpp fit_report.cpp forecast.cpp forecast_windows.cpp model.cpp
-  forecaster.cpp stream.cpp storage/layer_weights.cpp
+  forecaster.cpp front_end.cpp stream.cpp storage/layer_weights.cpp
   intervals/calibrate.cpp
   ridge/fit_ridge.cpp ridge/ridge.cpp
   scoring/baselines.cpp scoring/scores.cpp

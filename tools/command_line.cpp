@@ -4,7 +4,7 @@
 
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/kernels/cuda.hpp>
-#include <tidegate/models/settings/declarations.hpp>
+#include <tidegate/models/front_end.hpp>
 #include <tidegate/tools/commands.hpp>
 #include <tidegate/tools/search_command.hpp>
 
@@ -40,11 +40,6 @@ void add_setting_flags(CLI::App& app, std::vector<Assignment>& to, bool (*wanted
                       : setting.range.high > 0 ? "N"
                                                : "NAME");
   }
-}
-
-bool is_about_reading(const Setting& setting) {
-  const Texts flags{"time", "time-format", "decimal", "encoding", "sheet", "missing"};
-  return std::ranges::count(flags, setting.flag) > 0;
 }
 
 void add_inspect(CLI::App& app, InspectCommand& command) {

@@ -7,7 +7,7 @@
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/core/support/files.hpp>
 #include <tidegate/models/backtest.hpp>
-#include <tidegate/models/settings/declarations.hpp>
+#include <tidegate/models/front_end.hpp>
 #include <tidegate/models/storage/run_folder.hpp>
 #include <tidegate/tools/progress.hpp>
 #include <tidegate/tools/tables.hpp>
@@ -16,25 +16,6 @@ namespace tidegate::tools {
 namespace {
 
 namespace fs = std::filesystem;
-
-Settings settings_of(const Task& task) {
-  std::vector<Assignment> assignments = assignments_of(task);
-  Settings settings = make_settings(assignments);
-  if (!settings.train.init.empty()) {
-    const std::vector<Assignment> saved = continue_from(settings.train.init);
-    assignments.insert(assignments.begin(), saved.begin(), saved.end());
-    settings = make_settings(assignments);
-  }
-  validate(settings);
-  return settings;
-}
-
-/// How to read a file for a saved model, and where to compute.
-Settings settings_for(const Model& model, const std::vector<Assignment>& assignments) {
-  Settings settings{.read = model.schema().read_options};
-  for (const Assignment& assignment : assignments) assign(settings, assignment);
-  return settings;
-}
 
 /// Refuses, before any work, an output that could not be written or that is one of the inputs.
 void check_output(const char* flag, const fs::path& file, const std::vector<fs::path>& inputs) {
@@ -70,7 +51,7 @@ fs::path new_run_folder(const fs::path& data) {
 }
 
 void run(const FitCommand& command) {
-  const Settings settings = settings_of(command.task);
+  const Settings settings = fit_settings(assignments_of(command.task));
   const fs::path folder = command.out.empty() ? new_run_folder(command.task.data) : fs::path(command.out);
   check_run_folder(folder, command.force);
   Progress progress(command.task.quiet);
@@ -85,7 +66,7 @@ void run(const FitCommand& command) {
 }
 
 void run(const CompareCommand& command) {
-  const Settings settings = settings_of(command.task);
+  const Settings settings = fit_settings(assignments_of(command.task));
   std::vector<std::string> usual{"gru", "bigru", "attention_gru"};
   if (std::ranges::count(usual, settings.model.name) == 0) usual.push_back(settings.model.name);
   std::vector<Variant> variants;

@@ -83,16 +83,6 @@ const Trial& find_best(const std::vector<Trial>& trials, int planned) {
   throw std::runtime_error("The search was stopped before any trial was complete. --resume goes on with it.");
 }
 
-std::vector<FileContents> search_files(const fs::path& folder, const SearchResult& result) {
-  std::vector<FileContents> files = run_files(folder, result.winner);
-  for (auto& [path, bytes] : files) {
-    if (path.filename() == "metrics.json") bytes = tuning::with_search(bytes, result);
-  }
-  files.push_back({folder / tuning::kTrialsFile});
-  for (const Trial& trial : result.trials) files.back().bytes += tuning::trial_line(trial);
-  return files;
-}
-
 }  // namespace
 
 Settings search_settings(std::vector<Assignment> assignments) {
@@ -140,12 +130,22 @@ SearchResult search(Table table, const Settings& settings, const SearchOptions& 
   result.planned_trials = planned;
   result.seconds = stopwatch.seconds();
   result.winner.report.search = tuning::describe_search(result, options);
-  if (journal) journal->finish(search_files(options.out, result));
+  if (journal) journal->finish(run_files(options.out, result));
   return result;
 }
 
+std::vector<FileContents> run_files(const fs::path& folder, const SearchResult& result) {
+  std::vector<FileContents> files = run_files(folder, result.winner);
+  for (auto& [path, bytes] : files) {
+    if (path.filename() == "metrics.json") bytes = tuning::with_search(bytes, result);
+  }
+  files.push_back({folder / tuning::kTrialsFile});
+  for (const Trial& trial : result.trials) files.back().bytes += tuning::trial_line(trial);
+  return files;
+}
+
 void write_run(const fs::path& folder, const SearchResult& result) {
-  const std::vector<FileContents> files = search_files(folder, result);
+  const std::vector<FileContents> files = run_files(folder, result);
   fs::create_directories(folder);
   write_files(files);
 }

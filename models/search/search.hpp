@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tidegate/core/support/files.hpp>
 #include <tidegate/models/fit.hpp>
 #include <tidegate/models/search/cluster.hpp>
 #include <tidegate/models/search/space.hpp>
@@ -78,6 +79,7 @@ SearchResult search(Table table, const Settings& settings, const SearchOptions& 
                     const SearchObserver& observer = {});
 
 /// The winner's run, with the search in its report and metrics, and trials.jsonl.
+std::vector<FileContents> run_files(const std::filesystem::path& folder, const SearchResult& result);
 void write_run(const std::filesystem::path& folder, const SearchResult& result);
 
 }  // namespace tidegate

@@ -7,7 +7,7 @@
 
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/core/support/files.hpp>
-#include <tidegate/models/model.hpp>
+#include <tidegate/models/storage/model_file.hpp>
 #include <tidegate/models/storage/run_folder.hpp>
 #include <tidegate/models/storage/safetensors.hpp>
 
@@ -81,7 +81,10 @@ void Model::save(const std::filesystem::path& file) const { write_file(file, ser
 
 Model Model::load(const std::filesystem::path& path) {
   const std::filesystem::path file = model_file_of(path);
-  const std::string bytes = read_file(file);
+  return deserialize_model(read_file(file), file.string());
+}
+
+Model deserialize_model(const std::string& bytes, const std::string& source) {
   try {
     return deserialize(bytes);
   } catch (const InputError& error) {
@@ -89,7 +92,7 @@ Model Model::load(const std::filesystem::path& path) {
     if (reason.ends_with('.')) reason.pop_back();
     throw InputError(
         fmt::format("Cannot use {} as a model: {}. Give an intact model file or run folder, or fit again.",
-                    file.string(), reason));
+                    source, reason));
   }
 }
 

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <tidegate/models/model.hpp>
+
+namespace tidegate {
+
+/// The model in the bytes of a model file, as `Model::serialize` gives them. `source` names them in errors.
+Model deserialize_model(const std::string& bytes, const std::string& source = "these bytes");
+
+}  // namespace tidegate
