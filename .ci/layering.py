@@ -13,7 +13,7 @@ LAYERS = [
     ["optim"],
     ["datasets"],
     ["models"],
-    ["tidegate.hpp"],
+    ["tidegate.h", "tidegate.hpp"],
     ["interop"],
     ["tools", "python", "bench"],
     ["tests", "examples"],
@@ -21,7 +21,7 @@ LAYERS = [
 DEPTH = {folder: depth for depth, folders in enumerate(LAYERS) for folder in folders}
 
 INCLUDE = re.compile(r'\s*#\s*include\s*([<"])(.+?)[>"]')
-STANDARD_HEADER = re.compile(r"[a-z_]+")
+STANDARD_HEADER = re.compile(r"[a-z_]+|std[a-z]+\.h")
 
 
 def top_folder(path: str) -> str:

@@ -1,4 +1,4 @@
-// Defines a small model, trains it on a noisy wave, and forecasts the part that it has not seen.
+// Defines an operation and a small model, trains it on a noisy wave, and forecasts the part it has not seen.
 
 #include <cmath>
 #include <cstdio>
@@ -9,6 +9,18 @@
 using namespace tidegate;
 
 constexpr Index kRows = 1000, kLookback = 24, kHorizon = 6, kBatch = 32, kBatches = 25;
+
+/// x / (1 + |x|), from a function for its values and one for its gradient.
+Tensor softsign(const Tensor& x) {
+  const auto forward = [](CustomOperation::Arrays inputs, std::span<float> y) {
+    for (size_t i = 0; i < y.size(); ++i) y[i] = inputs[0][i] / (1 + std::abs(inputs[0][i]));
+  };
+  const auto gradient = [](CustomOperation::Arrays inputs, std::span<const float> dy, size_t,
+                           std::span<float> dx) {
+    for (size_t i = 0; i < dx.size(); ++i) dx[i] = dy[i] / std::pow(1 + std::abs(inputs[0][i]), 2);
+  };
+  return custom({"softsign", forward, gradient}, {x}, x.shape());
+}
 
 /// A BiGRU's summary and its mean state, gated against each other, predict the change from the last value.
 class GatedBiGru {
@@ -23,7 +35,7 @@ class GatedBiGru {
     const auto [states, last] = gru_(history);
     const Tensor average = mean(states, 1);
     const Tensor blend = average + gate_(last, Activation::sigmoid) * (last - average);
-    return select(history, 1, -1) + head_(dropout(blend, 0.05));
+    return select(history, 1, -1) + head_(dropout(softsign(blend), 0.05));
   }
 
  private:

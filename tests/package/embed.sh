@@ -14,6 +14,24 @@ install_package() {
   mv staging prefix
 }
 
+# The manual's programs, of which two must print the tool's forecast.
+check_manual() {
+  page() { sh "$source/tests/support/page_code.sh" "$source/docs/$1" "$2 $3" >"$3"; }
+  page library.md cpp forecast.cpp
+  "$CXX" -std=c++20 forecast.cpp -o forecast_cpp "$@"
+  for program in forecast stream; do
+    page c.md c $program.c
+    cc -std=c99 -Wall -Wextra -Wno-missing-field-initializers -Wpedantic -Werror $program.c -o $program "$@"
+  done
+  test "$(./stream)" = "100 110 120"
+  [[ -x prefix/bin/tidegate ]] || return 0
+  cp "$source/datasets/demo/seattle-weather.csv" .
+  prefix/bin/tidegate fit seattle-weather.csv --target temp_max --horizon 7 --out run --preset bigru --epochs 1 --quiet
+  prefix/bin/tidegate predict run seattle-weather.csv >expected.csv
+  ./forecast_cpp | diff - expected.csv
+  ./forecast | diff - <(tail -n +2 expected.csv | cut -d, -f1-5)
+}
+
 case $route in
   find_package)
     install_package
@@ -29,7 +47,9 @@ case $route in
     find prefix/include -type f -name '*.hpp' -printf '#include <%P>\n' >headers.cpp
     "$CXX" -std=c++20 example/main.cpp headers.cpp -o custom_model \
       -Wl,--whole-archive "prefix/$libdir"/libtidegate.* -Wl,--no-whole-archive "${flags[@]}"
-    LD_LIBRARY_PATH="prefix/$libdir" ./custom_model
+    export LD_LIBRARY_PATH="prefix/$libdir"
+    ./custom_model
+    check_manual "${flags[@]}"
     ;;
   add_subdirectory)
     cp "$source/tests/package/subdirectory/CMakeLists.txt" example

@@ -4,7 +4,7 @@ project(embedder LANGUAGES CXX)
 add_subdirectory(${TIDEGATE_SOURCE} tidegate)
 
 get_directory_property(folders DIRECTORY ${TIDEGATE_SOURCE} SUBDIRECTORIES)
-list(FILTER folders INCLUDE REGEX "/(tools|bench|tests|custom_model)$")
+list(FILTER folders INCLUDE REGEX "/(tools|python|bench|tests|custom_model)$")
 if(folders OR CMAKE_BUILD_TYPE)
   message(FATAL_ERROR "tidegate added '${folders}' or set the build type '${CMAKE_BUILD_TYPE}'")
 endif()
