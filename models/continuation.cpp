@@ -34,6 +34,7 @@ std::vector<Assignment> continue_from(const std::filesystem::path& model) {
   Settings settings = Model::load(model).settings();
   // These belong to one file or one run, not to the model.
   settings.data.split = fresh.data.split;
+  settings.train.retrain = fresh.train.retrain;
   settings.train.refit = fresh.train.refit;
   settings.device = fresh.device;
   settings.threads = fresh.threads;

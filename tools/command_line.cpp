@@ -141,7 +141,7 @@ void add_search(CLI::App& app, SearchCommand& command) {
   add("--particles", "N", options.particles, "Trials in an iteration (15)");
   add("--iterations", "N", options.iterations, "Iterations after the first evaluation (20)");
   add("--workers", "N", options.workers, "Trials side by side; by default one a core");
-  add("--time-limit", "TIME", command.time_limit, "For the trials, as in 90s, 30m or 1.5h");
+  add("--time-limit", "TIME", command.time_limit, "About how long to take, as in 90s, 30m or 1.5h");
   add("--seeds", "N", options.seeds, "Score each trial as a mean over N seeds");
   add("--subset", "SHARE", options.subset, "Train trials on this share of the windows");
   search.add_flag_callback(

@@ -49,7 +49,8 @@ SearchObserver SearchProgressPrinter::observer() {
     if (!quiet_) print(progress);
     return !interrupted;
   };
-  return {on_progress, training_observer("The winner"), training_observer("The untuned model")};
+  return {on_progress, training_observer("The winner"), training_observer("The untuned model"),
+          [this](const std::vector<std::string>& notes) { print_notes(notes); }};
 }
 
 FitObserver SearchProgressPrinter::training_observer(const char* heading) {

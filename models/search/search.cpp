@@ -72,6 +72,15 @@ void check_ends(const Space& space, const tuning::TrialRunner& runner) {
   }
 }
 
+/// Has a fit of no cost refuse now what the winner's would refuse at the end.
+std::vector<std::string> check_data(const tuning::TrialRunner& runner) {
+  Settings naive = runner.base();
+  naive.model.name = "naive";
+  std::vector<std::string> notes = fit_model(naive, runner.tables()).notes;
+  notes.insert(notes.end(), runner.notes.begin(), runner.notes.end());
+  return notes;
+}
+
 const Trial& find_best(const std::vector<Trial>& trials, int planned) {
   const Trial* best = nullptr;
   for (const Trial& trial : trials) {
@@ -107,8 +116,10 @@ SearchResult search(Table table, const Settings& settings, const SearchOptions& 
   Settings untuned = trial_settings(settings), winner = untuned;
   const tuning::TrialRunner runner(table, untuned, options.seeds, options.subset);
   check_ends(options.space, runner);
+  const std::vector<std::string> notes = check_data(runner);
   std::optional<tuning::Journal> journal;
   if (!options.out.empty()) journal.emplace(options, tuning::search_identity(table, runner, options));
+  if (observer.notes) observer.notes(notes);
 
   const int ranks_here = options.cluster != nullptr ? options.cluster->ranks_here() : 1;
   const int workers =

@@ -18,7 +18,7 @@ struct SearchOptions {
   /// Trials side by side in each process: by default one a core, or a whole iteration on a GPU. It changes no
   /// result.
   int workers = kAuto;
-  /// Seconds for the trials, or 0 for no limit. The winner is trained after that.
+  /// In seconds, or 0 for none. Trials end when what is left should just do for training the winner.
   double time_limit = 0;
   bool prune = true;
   /// A trial's fitness is the mean over this many seeds, each trained on this share of the windows.
@@ -38,7 +38,7 @@ struct SearchProgress {
   int workers = 0;
   /// The trial that has just ended, and the best that was trained to its end. Either may be null.
   const Trial *latest = nullptr, *best = nullptr;
-  /// For the trials; NaN until it can be told.
+  /// NaN until it can be told.
   double seconds_left = NAN;
 };
 
@@ -49,6 +49,8 @@ struct SearchObserver {
   std::function<bool(const SearchProgress&)> progress;
   /// For the training of the winner, and then of the untuned model.
   FitObserver winner, untuned;
+  /// Gets the notes on the data and the device, before the first trial.
+  std::function<void(const std::vector<std::string>&)> notes;
 };
 
 struct SearchResult {

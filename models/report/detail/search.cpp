@@ -22,6 +22,9 @@ std::string search(const Report& report) {
                               {"Trials that were trained to their end", "baseline1", search.fitness, true}},
                     .mark = Chart::Mark{"The winner", search.winner}};
   return paragraph(search.summary + " " + search.verdict) + table(rows) +
+         paragraph(
+             "Both were trained again, on the training and validation periods together, before the test.",
+             "aside") +
          introduced(
              fmt::format("Fitness is the {} on the validation period, in scaled units, plus a small charge "
                          "for size. Lower is better. Trials that fell behind were pruned: stopped early. The "

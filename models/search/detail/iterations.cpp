@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include <tidegate/core/support/stopwatch.hpp>
+#include <tidegate/models/search/detail/pace.hpp>
 #include <tidegate/models/search/detail/pruner.hpp>
 #include <tidegate/models/search/detail/ranks.hpp>
 #include <tidegate/models/search/detail/workers.hpp>
@@ -25,7 +25,9 @@ class Iterations {
         observer_(observer),
         journal_(journal),
         ranks_(options, runner.base(), data),
-        workers_(runner, workers) {}
+        workers_(runner, workers),
+        pruner_(runner.first_rung()),
+        pace_(options.time_limit, options.particles) {}
 
   std::vector<Trial> run() {
     Swarm swarm(std::ssize(options_.space),
@@ -66,7 +68,7 @@ class Iterations {
     for (auto& [trial, original] : repeats) {
       trial.status = Trial::Status::cached;
       trial.fitness = ended_.at(original).fitness;
-      if (!recall(trial)) record(trial);
+      if (!recall(trial)) record(trial, 0);
     }
 
     std::vector<double> fitness(options_.particles);
@@ -90,11 +92,11 @@ class Iterations {
       std::optional<Trial> trial = ranks_.take();
       if (!trial) trial = workers_.take(ranks_.workers() > 0 ? kPollInterval : kReportInterval);
       if (!trial) continue;
+      const Candidate& sent = *std::ranges::find(cheapest_first, trial->number,
+                                                 [](const Candidate& one) { return one.trial.number; });
       // Another rank's copy may spell its numbers differently.
-      trial->params = std::ranges::find(cheapest_first, trial->number, [](const Candidate& candidate) {
-                        return candidate.trial.number;
-                      })->trial.params;
-      record(*trial);
+      trial->params = sent.trial.params;
+      record(*trial, sent.cost);
       --unfinished;
     }
     for (const auto& [trial, cost] : cheapest_first) pruner_.add(ended_.at(trial.number), cost);
@@ -109,13 +111,25 @@ class Iterations {
 
   const Trial& keep(const Trial& trial) {
     const Trial& kept = ended_[trial.number] = trial;
-    if (is_new_best(kept, best_)) best_ = &kept;
+    if (is_new_best(kept, best_)) {
+      best_ = &kept;
+      final_work_ = final_work(kept);
+    }
     return kept;
   }
 
-  void record(const Trial& trial) {
+  /// The winner and the untuned model are each trained twice, on all windows but not on all cores.
+  double final_work(const Trial& winner) const {
+    const double epochs = winner.epochs / options_.seeds / options_.subset;
+    return 2 * epochs * (runner_.cost(winner.params) + runner_.cost({})) *
+           std::max(1.0, 1.0 * all_workers() / runner_.base().threads);
+  }
+
+  int all_workers() const { return workers_.count() + ranks_.workers(); }
+
+  void record(const Trial& trial, double cost) {
     if (journal_ != nullptr) journal_->append(trial);
-    end_times_.push_back(since_start_.seconds());
+    pace_.add_trial(cost * trial.epochs);
     report(&keep(trial));
   }
 
@@ -123,25 +137,16 @@ class Iterations {
   bool is_over() {
     if (since_report_.seconds() >= std::chrono::duration<double>(kReportInterval).count() || !has_reported_)
       report(nullptr);
-    return is_stopped_ ||
-           (best_ != nullptr && options_.time_limit > 0 && since_start_.seconds() > options_.time_limit);
+    return is_stopped_ || (best_ != nullptr && pace_.is_time_up(final_work_));
   }
 
   void report(const Trial* latest) {
     since_report_ = {};
     has_reported_ = true;
     SearchProgress progress{static_cast<int>(ended_.size()), options_.particles * (options_.iterations + 1),
-                            workers_.count() + ranks_.workers(), latest, best_};
-    progress.seconds_left = seconds_left(progress.total - progress.done);
+                            all_workers(), latest, best_};
+    progress.seconds_left = pace_.seconds_left(progress.total - progress.done, final_work_);
     if (observer_.progress && !observer_.progress(progress)) is_stopped_ = true;
-  }
-
-  /// At the pace of the last three iterations, since trials get shorter as the bars rise.
-  double seconds_left(int trials_left) const {
-    const int ended = static_cast<int>(end_times_.size()), recent = std::min(ended, 3 * options_.particles);
-    const double now = since_start_.seconds(), since = recent < ended ? end_times_[ended - recent - 1] : 0;
-    const double left = ended < options_.particles ? NAN : (now - since) / recent * trials_left;
-    return options_.time_limit > 0 ? std::fmin(left, std::max(0.0, options_.time_limit - now)) : left;
   }
 
   static constexpr std::chrono::milliseconds kReportInterval{100};
@@ -158,8 +163,9 @@ class Iterations {
   std::map<std::string, int> first_with_;
   const Trial* best_ = nullptr;
 
-  Stopwatch since_start_, since_report_;
-  std::vector<double> end_times_;
+  Pace pace_;
+  double final_work_ = 0;
+  Stopwatch since_report_;
   bool has_reported_ = false, is_stopped_ = false;
 };
 

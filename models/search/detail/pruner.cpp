@@ -30,11 +30,11 @@ std::vector<double> Pruner::bars(double cost) const {
   const double dearer = std::max(1.0, cost / cost_of_best_);
   // The more trials there have been, the smaller the share of new ones that can beat them all.
   double places = std::sqrt(trials_.size()) / dearer;
-  for (size_t rung = 0; rung < points; rung = std::max<size_t>(1, 2 * rung)) {
+  for (size_t rung = first_rung_; rung < points; rung = std::max<size_t>(1, 2 * rung)) {
     std::vector<double> standings;
     for (const Trial& trial : trials_) {
       if (rung >= trial.curve.size() && trial.status == Trial::Status::pruned) continue;
-      if (const double value = standing(trial.curve, rung); !std::isnan(value)) standings.push_back(value);
+      standings.push_back(standing(trial.curve, rung));
     }
     if (standings.empty()) continue;
     std::ranges::sort(standings);

@@ -4,10 +4,12 @@
 
 namespace tidegate::tuning {
 
-/// Successive halving against the trials that it has been shown: at the glance and after 1, 2, 4, ... epochs,
-/// a trial must stand among ever fewer of the best of them.
+/// Successive halving against the trials that it has been shown: at rungs that double, such as the glance and
+/// epochs 1, 2, 4, ..., a trial must stand among ever fewer of the best of them.
 class Pruner {
  public:
+  explicit Pruner(size_t first_rung) : first_rung_(first_rung) {}
+
   void add(const Trial& trial, double cost);
 
   /// For each point of a curve, the worst standing that may go on. A trial that costs more than the best so
@@ -15,6 +17,7 @@ class Pruner {
   std::vector<double> bars(double cost) const;
 
  private:
+  size_t first_rung_;
   std::vector<Trial> trials_;
   double best_fitness_ = INFINITY, cost_of_best_ = 0;
 };

@@ -11,8 +11,10 @@
 namespace tidegate::tuning {
 namespace {
 
-/// The share of the first epoch after which a trial is first judged, if that is enough steps to tell.
-constexpr double kGlance = 0.25, kFewestStepsToGlance = 32;
+/// The share of the first epoch after which a trial is glanced at.
+constexpr double kGlance = 0.25;
+/// Fewer say too little to judge a trial by.
+constexpr double kFewestSteps = 24;
 
 std::string tables_key(const Settings& settings) {
   const DataOptions& data = settings.data;
@@ -25,7 +27,7 @@ double target_scale(const Tables& tables) { return tables.data->series[0].target
 
 double standing(const std::vector<double>& curve, size_t point) {
   const auto end = curve.begin() + std::min<Index>(point + 1, std::ssize(curve));
-  return point == 0 || curve.size() == 1 ? curve[0] : *std::min_element(curve.begin() + 1, end);
+  return point == 0 ? curve[0] : *std::min_element(curve.begin() + 1, end);
 }
 
 double size_charge(const Settings& resolved) {
@@ -38,7 +40,8 @@ TrialRunner::TrialRunner(const Table& table, Settings base, int seeds, double su
   const TrainSettings& train = task.settings.train;
   double windows = static_cast<double>(task.windows.train.size()) / train.stride;
   if (train.epoch_windows > 0) windows = std::min<double>(windows, train.epoch_windows);
-  glances_ = kGlance * windows / train.batch_size >= kFewestStepsToGlance;
+  const double epochs_to_tell = kFewestSteps * train.batch_size / windows;
+  first_rung_ = epochs_to_tell <= kGlance ? 0 : static_cast<size_t>(std::ceil(epochs_to_tell));
   const Model model(task.settings, task.tables.data->schema);
   on_gpu_ = !training_backend(model, task.tables, task.windows.train, notes)->on_host();
 }
@@ -119,7 +122,7 @@ Trial TrialRunner::run(const Job& job, const std::atomic<bool>& cancelled) const
   judging.after_epoch = [&](const TrainingLog& log) {
     return goes_on(log.epochs.back().validation_loss) || std::ssize(log.epochs) == task.settings.train.epochs;
   };
-  if (glances_) {
+  if (first_rung_ == 0) {
     judging.after_glance = goes_on;
     judging.glance_at = kGlance;
   } else {
@@ -132,7 +135,7 @@ Trial TrialRunner::run(const Job& job, const std::atomic<bool>& cancelled) const
     start_from_ridge(model, task);
     const TrainingLog log = train(model, task.tables, task.windows, forecasting_backend(task.settings),
                                   seed == 0 ? judging : plain);
-    const bool only_glanced = glances_ && trial.curve.size() == 1 && log.end != TrainingLog::End::last_epoch;
+    const bool only_glanced = trial.curve.size() == 1;
     trial.epochs += only_glanced ? kGlance : static_cast<double>(log.epochs.size());
     const double fitness = only_glanced ? trial.curve[0] : fitness_of(log.best_loss);
     if (log.end == TrainingLog::End::diverged || !std::isfinite(fitness)) {

@@ -34,6 +34,8 @@ class TrialRunner {
 
   /// For a process that has its machine's cores to share with so many ranks.
   int default_workers(int particles, int ranks_here) const;
+  /// The first point of a curve by which a trial can be judged.
+  size_t first_rung() const { return first_rung_; }
   const Settings& base() const { return base_; }
   const Tables& tables() const { return tables_for(base_); }
 
@@ -55,7 +57,8 @@ class TrialRunner {
   Settings base_;
   int seeds_;
   double subset_;
-  bool glances_ = false, on_gpu_ = false;
+  size_t first_rung_ = 0;
+  bool on_gpu_ = false;
 
   mutable std::mutex tables_mutex_, ridges_mutex_;
   mutable std::map<std::string, Tables> tables_;
