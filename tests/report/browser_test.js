@@ -2,11 +2,11 @@
 'use strict';
 
 const HOSTILE = `<script>alert(1)</script>"'><img src=x onerror=alert(1)></title></svg>&amp;{0}=1+1`;
-const EVERY_SECTION = 'verdict forecast actuals steps loss coverage data attention facts';
+const EVERY_SECTION = 'verdict forecast actuals steps search loss coverage data attention facts';
 const SECTIONS = {
   full: EVERY_SECTION,
   bare: 'verdict forecast',
-  one_step: 'verdict forecast actuals loss coverage data attention facts',
+  one_step: 'verdict forecast actuals search loss coverage data attention facts',
   long: EVERY_SECTION,
   hostile: EVERY_SECTION,
   harmless: EVERY_SECTION,

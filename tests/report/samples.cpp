@@ -73,6 +73,12 @@ Report full_report(int horizon, int traces, double scale) {
     report.validation_loss.push_back(0.12 + 0.25 / epoch + 0.0013 * epoch);
   }
   report.best_epoch = 14;
+  report.search = {.summary = "A particle swarm made 5 trials.",
+                   .measure = "MAE",
+                   .dimensions = {{"train.learning_rate", "0.0001 to 0.005, log", "0.001", "0.00231"}},
+                   .fitness = {NAN, 0.4, 0.5, NAN, 0.3},
+                   .best = {NAN, 0.4, 0.4, 0.4, 0.3},
+                   .winner = 4};
   report.attention_times = hours(48);
   for (int step = 0; step < horizon; ++step) {
     for (int time = 0; time < 48; ++time) {
@@ -100,6 +106,7 @@ Report report_naming(const std::string& text) {
   report.source = report.step = report.verdict = text;
   report.targets = report.caveats = report.notes = {text};
   report.facts = {{text, text}};
+  report.search.dimensions = {{text, text, text, text}};
   report.parts = {{text, text, text, 1}};
   report.scores[0].name = report.scores[1].name = report.attention_times[0] = text;
   for (Trace* trace : {&report.forecasts[0], &report.tests[0]}) {
