@@ -35,9 +35,11 @@ def two_layer_head(inputs: int, width: int, outputs: int, activation: nn.Module,
 
 
 class PsoBiGru(nn.Module):
-    def __init__(self, inputs: int, horizon: int, width: int = 112, dropout: float = 0.21) -> None:
+    def __init__(
+        self, inputs: int, horizon: int, width: int = 112, dropout: float = 0.21, layers: int = 2
+    ) -> None:
         super().__init__()
-        self.gru = bigru(inputs, width, layers=2, dropout=dropout)
+        self.gru = bigru(inputs, width, layers, dropout if layers > 1 else 0)
         self.head = two_layer_head(2 * width, width, horizon, nn.GELU(), dropout)
 
     def forward(self, x: Tensor) -> Tensor:
