@@ -25,7 +25,6 @@ target_sources(tidegate PRIVATE
   dataset.cpp
   inspection.cpp
   prepare.cpp
-  row.cpp
   schema.cpp
   split.cpp
   table.cpp

@@ -4,6 +4,7 @@
 #include <tidegate/datasets/detail/number_text.hpp>
 #include <tidegate/datasets/detail/spacing.hpp>
 #include <tidegate/datasets/detail/time_text.hpp>
+#include <tidegate/datasets/row.hpp>
 #include <tidegate/datasets/timeline.hpp>
 
 #include <cmath>
@@ -61,6 +62,14 @@ std::string iso_time(Time time) {
                                  clock / kHour, clock / kMinute % 60, clock / kSecond % 60);
   if (clock % kSecond != 0) text += fmt::format(".{:03}", clock % kSecond);
   return text;
+}
+
+RowTime RowTime::parse(std::string_view text) {
+  const auto stamp = parse_stamp(text, DateOrder::year_first);
+  if (!stamp || stamp->has_short_year)
+    refuse("'{}' is not a time such as 2024-01-31T18:00:00.", text);
+  if (!stamp->offset_minutes) return stamp->local;
+  return {stamp->local - *stamp->offset_minutes * kMinute, *stamp->offset_minutes};
 }
 
 std::string Step::iso() const {

@@ -18,6 +18,7 @@ std::vector<Scale> scales_of(const Schema& schema, const std::string& series) {
     std::ranges::copy(known->second, scales.begin());
   } else {
     std::vector<std::string> names;
+    names.reserve(schema.series_scales.size());
     for (const auto& [name, own] : schema.series_scales) names.push_back(name);
     refuse("A stream needs a series that the model was trained on ({}), not '{}'.{}", some_names(names),
            series, suggestion(series, names));

@@ -65,6 +65,8 @@ class OwnedForecast : public tidegate_forecast {
 
 }  // namespace
 
+const char* tidegate_last_error() { return last_error; }
+
 tidegate_status tidegate_fit(const tidegate_data* data, const char* const* settings, tidegate_model** model) {
   return guarded([&] {
     auto& result = result_in(model);

@@ -3,12 +3,14 @@
 set -euxo pipefail
 source=$PWD
 export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} CXX=${CXX:-c++}
+# pip's builds read CMAKE_ARGS too.
+read -ra options <<<"${CMAKE_ARGS:-}"
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 
 shared() {
   cmake -S "$source" -B "$source/build-shared" -DBUILD_SHARED_LIBS=ON -DTIDEGATE_TESTS=OFF -DTIDEGATE_BENCH=OFF \
-    -DCMAKE_INSTALL_LIBDIR=lib
+    -DCMAKE_INSTALL_LIBDIR=lib "${options[@]}"
   cmake --build "$source/build-shared"
   for way in find_package pkg_config; do
     bash "$source/tests/package/embed.sh" $way "$source" "$source/build-shared" lib
@@ -18,7 +20,7 @@ shared() {
 subdirectory() {
   cp "$source"/examples/custom_model/* .
   sed -i "/^project/a add_subdirectory(\"$source\" tidegate)" CMakeLists.txt
-  cmake -B build -DCMAKE_BUILD_TYPE=Release
+  cmake -B build -DCMAKE_BUILD_TYPE=Release "${options[@]}"
   cmake --build build
   build/custom_model
 }
