@@ -66,8 +66,7 @@ std::string iso_time(Time time) {
 
 RowTime RowTime::parse(std::string_view text) {
   const auto stamp = parse_stamp(text, DateOrder::year_first);
-  if (!stamp || stamp->has_short_year)
-    refuse("'{}' is not a time such as 2024-01-31T18:00:00.", text);
+  if (!stamp || stamp->has_short_year) refuse("'{}' is not a time such as 2024-01-31T18:00:00.", text);
   if (!stamp->offset_minutes) return stamp->local;
   return {stamp->local - *stamp->offset_minutes * kMinute, *stamp->offset_minutes};
 }
