@@ -20,7 +20,7 @@ shared() {
 subdirectory() {
   cp "$source"/examples/custom_model/* .
   sed -i "/^project/a add_subdirectory(\"$source\" tidegate)" CMakeLists.txt
-  cmake -B build -DCMAKE_BUILD_TYPE=Release "${options[@]}"
+  cmake -B build "${options[@]}"
   cmake --build build
   build/custom_model
 }
