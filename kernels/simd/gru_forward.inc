@@ -8,6 +8,7 @@ class GruForwardPass {
         size_(call.layer.shape),
         inputs_{scratch.take(size_.chunk_rows * size_.input_stride), size_.input_stride},
         input_sums_{scratch.take(hoists_inputs() ? size_.chunk_rows * sums_stride() : 0), sums_stride()},
+        hidden_sums_{scratch.take(hoists_inputs() ? size_.batch * sums_stride() : 0), sums_stride()},
         two_states_{scratch.take(2 * size_.batch * size_.state_stride), size_.state_stride},
         mask_{scratch.take(size_.batch * size_.state_stride), size_.state_stride},
         masked_{scratch.take(size_.batch * size_.state_stride), size_.state_stride} {}
@@ -25,13 +26,13 @@ class GruForwardPass {
       for (Index step = first; step < first + count; ++step) {
         const Rows previous = state_before(saved, step);
         if (masks) apply_mask(size_, mask_, previous, {}, masked_);
-        advance(weights,
-                {.chunk_row = (step - first) * size_.batch,
-                 .previous = previous,
-                 .recurrent = masks ? masked_ : previous,
-                 .next = state_before(saved, step + 1),
-                 .output = own_half_at(size_, as<float>(call_.states), direction, step),
-                 .gates = Rows{saved.gates, size_.batch * 4 * size_.padded_hidden}.from(step, 0).data});
+        const Step rows{.chunk_row = (step - first) * size_.batch,
+                        .previous = previous,
+                        .recurrent = masks ? masked_ : previous,
+                        .next = state_before(saved, step + 1),
+                        .output = own_half_at(size_, as<float>(call_.states), direction, step),
+                        .gates = Rows{saved.gates, size_.batch * 4 * size_.padded_hidden}.from(step, 0).data};
+        hoists_inputs() ? advance_few_rows(weights, rows, step % 2 == 1) : advance_by_tiles(weights, rows);
       }
     }
     write_state(size_, state_before(saved, size_.steps), own_half(size_, as<float>(call_.last), direction));
@@ -62,6 +63,14 @@ class GruForwardPass {
             out};
   }
 
+  Tile hidden_tile(const GruPacked& weights, Index block, ConstRows states, Rows out) const {
+    return {size_.hidden,
+            as_left(states),
+            {weights.hidden + block * size_.hidden * kTileWidth, kTileWidth},
+            {weights.hidden_bias + block * kTileWidth, 0},
+            out};
+  }
+
   void multiply_inputs(const GruPacked& weights, Index rows) const {
     for (Index block = 0; block < size_.blocks; ++block) {
       multiply_panel(rows, 3, input_tile(weights, block, 0, input_sums_.from(0, block * kTileWidth)));
@@ -72,44 +81,55 @@ class GruForwardPass {
     return {load(from), load(from + kLanes), load(from + 2 * kLanes)};
   }
 
-  void advance(const GruPacked& weights, const Step step) const {
+  /// Completes one block of units in some rows, from their sums.
+  TIDEGATE_MATH void apply_gates(const Step& step, Index block, Index first_row, Index rows,
+                                 ConstRows input_sums, ConstRows hidden_sums) const {
+    const Index unit = block * kLanes, units = size_.hidden - unit;
+    for (Index i = 0, row = first_row; i < rows; ++i, ++row) {
+      const Gates<Vector> gates = gru_gates(load_sums(input_sums[i]), load_sums(hidden_sums[i]));
+      const Vector state = gru_next_state(gates, load(step.previous[row] + unit));
+      store(state, step.next[row] + unit);
+      if (step.output.data != nullptr) store(state, step.output[row] + unit, units);
+      if (step.gates == nullptr) continue;
+      float* saved = step.gates + (block * size_.batch + row) * 4 * kLanes;
+      store(gates.r, saved);
+      store(gates.z, saved + kLanes);
+      store(gates.n, saved + 2 * kLanes);
+      store(gates.hidden_n, saved + 3 * kLanes);
+    }
+  }
+
+  HWY_NOINLINE void advance_by_tiles(const GruPacked& weights, const Step step) const {
     HWY_ALIGN float input_tile_sums[kTileRows * kTileWidth], hidden_tile_sums[kTileRows * kTileWidth];
-    const Rows hidden_sums{hidden_tile_sums, kTileWidth};
-    float* saved_gates = step.gates;
+    const Rows input_sums{input_tile_sums, kTileWidth}, hidden_sums{hidden_tile_sums, kTileWidth};
     for (Index block = 0; block < size_.blocks; ++block) {
-      const Index unit = block * kLanes, units = size_.hidden - unit;
       for (Pieces rows{size_.batch, kTileRows}; rows; ++rows) {
-        Rows input_sums{input_tile_sums, kTileWidth};
-        if (hoists_inputs()) {
-          input_sums = input_sums_.from(step.chunk_row, block * kTileWidth);
-        } else {
-          multiply_tile(rows.size, 3, input_tile(weights, block, step.chunk_row + rows.first, input_sums));
-        }
+        multiply_tile(rows.size, 3, input_tile(weights, block, step.chunk_row + rows.first, input_sums));
         multiply_tile(rows.size, 3,
-                      {size_.hidden,
-                       as_left(step.recurrent.from(rows.first, 0)),
-                       {weights.hidden + block * size_.hidden * kTileWidth, kTileWidth},
-                       {weights.hidden_bias + block * kTileWidth, 0},
-                       hidden_sums});
-        for (Index i = 0, row = rows.first; i < rows.size; ++i, ++row) {
-          const Gates<Vector> gates = gru_gates(load_sums(input_sums[i]), load_sums(hidden_sums[i]));
-          const Vector state = gru_next_state(gates, load(step.previous[row] + unit));
-          store(state, step.next[row] + unit);
-          if (step.output.data != nullptr) store(state, step.output[row] + unit, units);
-          if (saved_gates == nullptr) continue;
-          store(gates.r, saved_gates);
-          store(gates.z, saved_gates + kLanes);
-          store(gates.n, saved_gates + 2 * kLanes);
-          store(gates.hidden_n, saved_gates + 3 * kLanes);
-          saved_gates += 4 * kLanes;
-        }
+                      hidden_tile(weights, block, step.recurrent.from(rows.first, 0), hidden_sums));
+        apply_gates(step, block, rows.first, rows.size, input_sums, hidden_sums);
       }
+    }
+  }
+
+  /// With few rows, a step waits for the weights and for the gates' long chains of arithmetic. So every other
+  /// step starts with the weights that the last one left in the first-level cache, and the gates of all
+  /// blocks come together, where they overlap.
+  TIDEGATE_MATH void advance_few_rows(const GruPacked& weights, const Step& step, bool reversed) const {
+    for (Index i = 0; i < size_.blocks; ++i) {
+      const Index block = reversed ? size_.blocks - 1 - i : i;
+      multiply_tile(size_.batch, 3,
+                    hidden_tile(weights, block, step.recurrent, hidden_sums_.from(0, block * kTileWidth)));
+    }
+    for (Index block = 0; block < size_.blocks; ++block) {
+      apply_gates(step, block, 0, size_.batch, input_sums_.from(step.chunk_row, block * kTileWidth),
+                  hidden_sums_.from(0, block * kTileWidth));
     }
   }
 
   const GruForward& call_;
   const GruSizes size_;
-  const Rows inputs_, input_sums_, two_states_, mask_, masked_;
+  const Rows inputs_, input_sums_, hidden_sums_, two_states_, mask_, masked_;
 };
 
 inline Workspace workspace(const GruForward& call) {
