@@ -19,10 +19,10 @@ Weights::Weights(std::vector<Tensor> parameters, kernels::BackendPtr backend)
 }
 
 void Weights::load() {
-  std::vector<float> flat(size_);
-  for (size_t i = 0; i < parameters_.size(); ++i)
-    std::ranges::copy(parameters_[i].values(), &flat[offsets_[i]]);
-  upload_reals(*backend_, data(), flat);
+  for (size_t i = 0; i < parameters_.size(); ++i) {
+    upload_reals(*backend_, static_cast<char*>(data()) + offsets_[i] * backend_->real_bytes(),
+                 parameters_[i].values());
+  }
   mark_changed();
 }
 

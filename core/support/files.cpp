@@ -6,7 +6,6 @@
 #include <cstdio>
 #include <cstring>
 #include <fstream>
-#include <sstream>
 
 #include <tidegate/core/support/error.hpp>
 
@@ -31,9 +30,10 @@ std::string read_file(const fs::path& path) {
   if (fs::is_directory(path)) throw InputError(fmt::format("{} is a folder, not a file.", path.string()));
   const std::ifstream stream(path, std::ios::binary);
   if (!stream) throw InputError(fmt::format("Cannot read {}: {}.", path.string(), std::strerror(errno)));
-  std::ostringstream bytes;
-  bytes << stream.rdbuf();
-  return std::move(bytes).str();
+  // Growing by doubling would copy a model several times over. A pipe does not tell its size.
+  std::string bytes(std::max<std::streamsize>(0, stream.rdbuf()->in_avail()), '\0');
+  bytes.resize(stream.rdbuf()->sgetn(bytes.data(), std::ssize(bytes)));
+  return std::move(bytes.append(std::istreambuf_iterator(stream.rdbuf()), {}));
 }
 
 void write_files(const std::vector<FileContents>& files) {
