@@ -15,6 +15,9 @@ include(cmake/compiler.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/cuda.cmake)
 
+# Below the build folder and the install prefix alike, so that programs find the modules that they load by one rule.
+set(TIDEGATE_MODULE_FOLDER lib/tidegate)
+
 # Headers sit beside their sources; links give them their installed spelling, <tidegate/core/tensor.hpp>.
 set(TIDEGATE_LIBRARY_FOLDERS kernels core layers optim datasets models)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include/tidegate)

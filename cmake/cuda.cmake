@@ -11,9 +11,6 @@ if(TIDEGATE_NVCC)
 endif()
 option(TIDEGATE_CUDA "Build the CUDA module" ${nvcc_is_recent})
 
-# Below the build folder and the install prefix alike, so that programs find the module by one rule.
-set(TIDEGATE_CUDA_FOLDER lib/tidegate)
-
 if(TIDEGATE_CUDA)
   if(NOT nvcc_is_recent)
     message(FATAL_ERROR "nvcc 12 or later was not found. Install the CUDA Toolkit, or pass -DTIDEGATE_CUDA=OFF.")

@@ -1,4 +1,4 @@
-target_sources(tidegate PRIVATE cpu_backend.cpp eigen/kernels.cpp simd/kernels.cpp)
+target_sources(tidegate PRIVATE cpu_backend.cpp module_folders.cpp eigen/kernels.cpp simd/kernels.cpp)
 target_link_libraries(tidegate PRIVATE OpenMP::OpenMP_CXX hwy::hwy $<BUILD_INTERFACE:Eigen3::Eigen>)
 
 # The renamed namespace keeps an embedder's own Eigen, built with other flags, from replacing this one at link
@@ -11,5 +11,10 @@ set_source_files_properties(simd/kernels.cpp TARGET_DIRECTORY tidegate PROPERTIE
   SKIP_PRECOMPILE_HEADERS ON
   COMPILE_OPTIONS "${optimize};-ffp-contract=fast;-Wno-psabi"
   COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+
+target_link_libraries(tidegate PRIVATE ${CMAKE_DL_LIBS})
+set_property(SOURCE module_folders.cpp TARGET_DIRECTORY tidegate PROPERTY COMPILE_DEFINITIONS
+  TIDEGATE_MODULE_FOLDER="${TIDEGATE_MODULE_FOLDER}"
+  TIDEGATE_INSTALL_PREFIX="${CMAKE_INSTALL_PREFIX}")
 
 add_subdirectory(cuda)

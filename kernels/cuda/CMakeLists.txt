@@ -1,10 +1,7 @@
 # The loader is all that the library holds of CUDA.
 target_sources(tidegate PRIVATE loader.cpp)
-target_link_libraries(tidegate PRIVATE ${CMAKE_DL_LIBS})
 set_property(SOURCE loader.cpp TARGET_DIRECTORY tidegate PROPERTY COMPILE_DEFINITIONS
-  TIDEGATE_HAS_CUDA=$<BOOL:${TIDEGATE_CUDA}>
-  TIDEGATE_CUDA_FOLDER="${TIDEGATE_CUDA_FOLDER}"
-  TIDEGATE_INSTALL_PREFIX="${CMAKE_INSTALL_PREFIX}")
+  TIDEGATE_HAS_CUDA=$<BOOL:${TIDEGATE_CUDA}>)
 
 # The module's sources. The tests compile the same ones for the host, with or without nvcc.
 set(kernel_files additive_attention.cu attention.cu elementwise.cu gru.cu gru_per_step.cu gru_persistent.cu
@@ -39,10 +36,10 @@ set_target_properties(tidegate_cuda PROPERTIES
   CUDA_RUNTIME_LIBRARY Static
   CXX_VISIBILITY_PRESET hidden
   CUDA_VISIBILITY_PRESET hidden
-  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${TIDEGATE_CUDA_FOLDER}
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${TIDEGATE_MODULE_FOLDER}
   # Where cuBLAS is looked for, after LD_LIBRARY_PATH and before the system's folders.
   INSTALL_RPATH "$ORIGIN;${CUDAToolkit_LIBRARY_DIR}"
   BUILD_WITH_INSTALL_RPATH ON)
 # The static runtime stays private, so that it cannot be mixed up with PyTorch's in one process.
 target_link_options(tidegate_cuda PRIVATE LINKER:--exclude-libs,ALL)
-install(TARGETS tidegate_cuda LIBRARY DESTINATION ${TIDEGATE_CUDA_FOLDER} OPTIONAL)
+install(TARGETS tidegate_cuda LIBRARY DESTINATION ${TIDEGATE_MODULE_FOLDER} OPTIONAL)

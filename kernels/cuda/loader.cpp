@@ -1,10 +1,10 @@
 #include <dlfcn.h>
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include <tidegate/kernels/detail/cuda_module.hpp>
+#include <tidegate/kernels/detail/module_folders.hpp>
 
 namespace tidegate::kernels {
 namespace {
@@ -12,32 +12,6 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::string_view kModuleName = "libtidegate_cuda.so";
-
-/// The program, and the shared library or Python extension that holds this code if there is one.
-std::vector<fs::path> running_files() {
-  std::vector<fs::path> files;
-  std::error_code unreadable;
-  if (const fs::path program = fs::read_symlink("/proc/self/exe", unreadable); !unreadable) {
-    files.push_back(program);
-  }
-  Dl_info holder;
-  if (dladdr(kModuleName.data(), &holder) != 0 && fs::path(holder.dli_fname).is_absolute()) {
-    files.emplace_back(holder.dli_fname);
-  }
-  return files;
-}
-
-std::vector<std::string> module_folders() {
-  std::vector<std::string> folders;
-  for (const fs::path& file : running_files()) {
-    for (const fs::path& folder :
-         {file.parent_path(), file.parent_path().parent_path() / TIDEGATE_CUDA_FOLDER}) {
-      if (std::ranges::count(folders, folder.string()) == 0) folders.push_back(folder);
-    }
-  }
-  folders.push_back(fs::path(TIDEGATE_INSTALL_PREFIX) / TIDEGATE_CUDA_FOLDER);
-  return folders;
-}
 
 }  // namespace
 
