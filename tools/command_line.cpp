@@ -75,14 +75,20 @@ void add_fit(CLI::App& app, FitCommand& command) {
   fit.callback([&] { run(command); });
 }
 
+void add_model(CLI::App& app, std::string& model) {
+  app.add_option("MODEL", model, "A model file, or the run folder that holds it")->required();
+}
+
+bool may_differ_from_training(const Setting& setting) {
+  return is_about_reading(setting) || setting.key.starts_with("compute.");
+}
+
 /// The arguments of a command that applies a saved model to a file.
 void add_model_and_data(CLI::App& app, std::string& model, std::string& data,
                         std::vector<Assignment>& assignments) {
-  app.add_option("MODEL", model, "A model file, or the run folder that holds it")->required();
+  add_model(app, model);
   app.add_option("DATA", data, "A CSV or XLSX file, or - for standard input")->required();
-  add_setting_flags(app, assignments, [](const Setting& setting) {
-    return is_about_reading(setting) || setting.key.starts_with("compute.");
-  });
+  add_setting_flags(app, assignments, may_differ_from_training);
 }
 
 void add_backtest(CLI::App& app, BacktestCommand& command) {
@@ -152,6 +158,29 @@ void add_search(CLI::App& app, SearchCommand& command) {
   search.callback([&] { run(command); });
 }
 
+void add_export(CLI::App& app, ExportCommand& command) {
+  CLI::App& exporter = *app.add_subcommand("export", "Write a model for other runtimes");
+  add_model(exporter, command.model);
+  exporter.add_option("--onnx", command.onnx, "The ONNX file to write")->required()->option_text("FILE");
+  exporter.add_flag("--scaled", command.scaled, "Leave scaling and limits out, for runtimes in float16");
+  exporter.callback([&] { run(command); });
+}
+
+void add_serve(CLI::App& app, ServeCommand& command) {
+  CLI::App& serve = *app.add_subcommand("serve", "Forecast over HTTP");
+  add_model(serve, command.model);
+  http::ServerOptions& server = command.server;
+  const auto add = [&](const char* flag, auto& value, const char* unit, const char* help) {
+    return serve.add_option(flag, value, fmt::format("{}; by default {}", help, value))->option_text(unit);
+  };
+  add("--host", server.host, "ADDRESS", "Where to listen");
+  add("--port", server.port, "N", "The port, or 0 for any that is free")->check(CLI::Range(0, 65535));
+  add("--max-body", server.body_megabytes, "MB", "The largest request");
+  add("--timeout", server.timeout_seconds, "SECONDS", "How long a request may take to arrive");
+  add_setting_flags(serve, command.assignments, may_differ_from_training);
+  serve.callback([&] { run(command); });
+}
+
 int fail(const std::string& message, int status) {
   fmt::print(stderr, "error: {}\n", message);
   return status;
@@ -167,6 +196,8 @@ int run_command_line(std::vector<std::string> arguments) {
   BacktestCommand backtest;
   CompareCommand compare;
   SearchCommand search;
+  ExportCommand exporter;
+  ServeCommand serve;
   try {
     app.set_version_flag("--version", TIDEGATE_VERSION);
     app.require_subcommand(0, 1);
@@ -176,6 +207,8 @@ int run_command_line(std::vector<std::string> arguments) {
     add_backtest(app, backtest);
     add_compare(app, compare);
     add_search(app, search);
+    add_export(app, exporter);
+    add_serve(app, serve);
     app.add_subcommand("settings", "List every setting with its default")->callback(list_settings);
     std::ranges::reverse(arguments);
     app.parse(arguments);

@@ -9,6 +9,8 @@
 #include <tidegate/models/backtest.hpp>
 #include <tidegate/models/front_end.hpp>
 #include <tidegate/models/storage/run_folder.hpp>
+#include <tidegate/tools/heap.hpp>
+#include <tidegate/tools/modules.hpp>
 #include <tidegate/tools/progress.hpp>
 #include <tidegate/tools/tables.hpp>
 
@@ -82,6 +84,7 @@ void run(const CompareCommand& command) {
 }
 
 void run(const PredictCommand& command) {
+  warm_up_heap();
   const Model model = Model::load(command.model);
   const std::vector<fs::path> inputs{command.data, command.model};
   check_output("--out", command.out, inputs);
@@ -117,6 +120,19 @@ void run(const BacktestCommand& command) {
   progress.print_notes(result.notes);
   if (!command.out.empty()) write_file(command.out, result.csv);
   fmt::print("{}", score_table(result.scores, result.span, model.schema()));
+}
+
+void run(const ExportCommand& command) {
+  if (command.onnx.empty()) throw InputError("--onnx is empty. Name the file to write.");
+  check_output("--onnx", command.onnx, {command.model});
+  std::string bytes;
+  load_onnx_module()(&command, &bytes);
+  write_file(command.onnx, std::move(bytes));
+}
+
+void run(const ServeCommand& command) {
+  const Settings settings = settings_for(Model::load(command.model), command.assignments);
+  load_http_module()(&command, &settings);
 }
 
 void list_settings() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <tidegate/interop/http/server.hpp>
 #include <tidegate/models/settings/settings.hpp>
 
 namespace tidegate::tools {
@@ -50,11 +51,25 @@ struct InspectCommand {
   bool json = false;
 };
 
+struct ExportCommand {
+  std::string model, onnx;
+  bool scaled = false;
+};
+
+struct ServeCommand {
+  std::string model;
+  http::ServerOptions server;
+  /// How to read requests, and where to compute.
+  std::vector<Assignment> assignments;
+};
+
 void run(const InspectCommand& command);
 void run(const BacktestCommand& command);
 void run(const FitCommand& command);
 void run(const CompareCommand& command);
 void run(const PredictCommand& command);
+void run(const ExportCommand& command);
+void run(const ServeCommand& command);
 void list_settings();
 
 /// Parses the arguments after the program's name, runs the command, and returns the exit status.
