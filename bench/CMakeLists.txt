@@ -18,6 +18,10 @@ add_executable(train_steps train_steps.cpp)
 target_link_libraries(train_steps PRIVATE bench_peak CLI11::CLI11 fmt::fmt)
 target_compile_options(train_steps PRIVATE -O0)
 
+add_executable(forecast_times forecast_times.cpp)
+target_link_libraries(forecast_times PRIVATE bench_peak fmt::fmt)
+target_compile_options(forecast_times PRIVATE -O0)
+
 add_executable(gru_kernels gru_kernels.cpp)
 target_link_libraries(gru_kernels PRIVATE bench_gpu)
 

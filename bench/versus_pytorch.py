@@ -18,7 +18,7 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from torch_models import WORKLOADS, Workload
 
-Step = Callable[[], None]
+Step = Callable[[], object]
 
 
 def pytorch_step(workload: Workload, compiled: bool) -> Step:
