@@ -31,7 +31,8 @@ function(tidegate_add_test name)
 endfunction()
 
 if(NOT TIDEGATE_TEST_FOLDERS)
-  set(TIDEGATE_TEST_FOLDERS kernels core optim reference datasets cuda models search report tools embedding python package)
+  set(TIDEGATE_TEST_FOLDERS kernels core optim reference datasets cuda models search report tools embedding python
+    interop package)
 endif()
 foreach(folder IN LISTS TIDEGATE_TEST_FOLDERS)
   add_subdirectory(${folder})

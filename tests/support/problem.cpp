@@ -37,9 +37,16 @@ Index Problem::size(Index most) {
   return coin() ? random.integer(1, most) : std::clamp<Index>(near_a_boundary, 1, most);
 }
 
+std::vector<Problem::Leaf> Problem::placeholders() const {
+  std::vector<Leaf> all = data_;
+  std::ranges::copy_if(leaves, std::back_inserter(all),
+                       [](const Leaf& leaf) { return leaf.tensor.value().role == BatchRole::batched; });
+  return all;
+}
+
 Problem::Result Problem::solve(const kernels::BackendPtr& backend, bool backward) const {
   ProgramOptions options{.outputs = outputs, .training = backward, .dropout_seed = 7};
-  std::vector<Leaf> fed = data_;
+  std::vector<Leaf> fed = placeholders();
   std::vector<std::vector<float>> cotangents;
   Random fixed(1);
   for (const Tensor& output : outputs) {
@@ -52,12 +59,9 @@ Problem::Result Problem::solve(const kernels::BackendPtr& backend, bool backward
   }
   std::vector<Tensor> parameters;
   for (const Leaf& leaf : leaves) {
-    if (leaf.tensor.value().role == BatchRole::batched) {
-      fed.push_back(leaf);
-    } else {
-      parameters.push_back(leaf.tensor);
-      leaf.tensor.assign(leaf.values);
-    }
+    if (leaf.tensor.value().role == BatchRole::batched) continue;
+    parameters.push_back(leaf.tensor);
+    leaf.tensor.assign(leaf.values);
   }
 
   Program program(place(parameters, backend), options);

@@ -31,6 +31,9 @@ class Problem {
   Index size(Index most);
   bool coin() { return random.integer(0, 1) == 1; }
 
+  /// Every input with a batch axis.
+  std::vector<Leaf> placeholders() const;
+
   /// With `backward`, dropout acts and the result has a gradient for each of `leaves`.
   Result solve(const kernels::BackendPtr& backend, bool backward = true) const;
 
