@@ -138,7 +138,7 @@ void add_search(CLI::App& app, SearchCommand& command) {
       *app.add_subcommand("search", "Look for the settings that validate best, and save that model");
   add_task(search, command.task);
   const auto add = [&](const char* flag, const char* value, auto& to, const char* help) {
-    search.add_option(flag, to, help)->option_text(value);
+    search.add_option(flag, to, help)->option_text(value)->take_last();
   };
   SearchOptions& options = command.options;
   add("--method", "NAME", options.method, "pso, or random for as many uniform draws");

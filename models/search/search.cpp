@@ -73,12 +73,10 @@ void check_ends(const Space& space, const tuning::TrialRunner& runner) {
 }
 
 /// Has a fit of no cost refuse now what the winner's would refuse at the end.
-std::vector<std::string> check_data(const tuning::TrialRunner& runner) {
+void check_data(const tuning::TrialRunner& runner) {
   Settings naive = runner.base();
   naive.model.name = "naive";
-  std::vector<std::string> notes = fit_model(naive, runner.tables()).notes;
-  notes.insert(notes.end(), runner.notes.begin(), runner.notes.end());
-  return notes;
+  fit_model(naive, runner.tables());
 }
 
 const Trial& find_best(const std::vector<Trial>& trials, int planned) {
@@ -108,7 +106,7 @@ double parse_time_limit(const std::string& text) {
   return number * unit->second;
 }
 
-SearchResult search(Table table, const Settings& settings, const SearchOptions& options,
+SearchResult search(const Table& table, const Settings& settings, const SearchOptions& options,
                     const SearchObserver& observer) {
   const Stopwatch stopwatch;
   check_options(options);
@@ -116,10 +114,10 @@ SearchResult search(Table table, const Settings& settings, const SearchOptions& 
   Settings untuned = trial_settings(settings), winner = untuned;
   const tuning::TrialRunner runner(table, untuned, options.seeds, options.subset);
   check_ends(options.space, runner);
-  const std::vector<std::string> notes = check_data(runner);
+  check_data(runner);
   std::optional<tuning::Journal> journal;
   if (!options.out.empty()) journal.emplace(options, tuning::search_identity(table, runner, options));
-  if (observer.notes) observer.notes(notes);
+  if (observer.notes) observer.notes(runner.notes());
 
   const int ranks_here = options.cluster != nullptr ? options.cluster->ranks_here() : 1;
   const int workers =

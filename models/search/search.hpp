@@ -77,7 +77,7 @@ double parse_time_limit(const std::string& text);
 /// Looks for the settings in the space that do best on the validation part, the others being as given, and
 /// tests the winner. Where they are auto, trials take 25 epochs, a patience of 5 and `bigru`.
 /// Throws InputError, before any training, for bad data, settings or options.
-SearchResult search(Table table, const Settings& settings, const SearchOptions& options = {},
+SearchResult search(const Table& table, const Settings& settings, const SearchOptions& options = {},
                     const SearchObserver& observer = {});
 
 /// The winner's run, with the search in its report and metrics, and trials.jsonl.

@@ -147,7 +147,8 @@ std::string describe(const std::vector<Assignment>& values) {
   std::vector<std::string> words;
   words.reserve(values.size());
   for (const auto& [key, value] : values)
-    words.push_back(fmt::format("{}={}", key.substr(key.find('.') + 1), value[0]));
+    words.push_back(
+        fmt::format("{}={}", key == "model.name" ? "model" : key.substr(key.find('.') + 1), value[0]));
   return fmt::to_string(fmt::join(words, " "));
 }
 

@@ -47,12 +47,11 @@ Identity search_identity(const Table& table, const TrialRunner& runner, const Se
                     {"--seeds", std::to_string(options.seeds)},
                     {"--subset", fmt::to_string(options.subset)},
                     {"pruning", options.prune ? "on" : "off"}};
-  std::vector<std::string> keys;
-  for (const Dimension& dimension : options.space) {
+  std::vector<std::string> keys(options.space.size());
+  std::ranges::transform(options.space, keys.begin(), &Dimension::key);
+  identity.emplace_back("the space", fmt::format("[{}]", fmt::join(keys, ", ")));
+  for (const Dimension& dimension : options.space)
     identity.emplace_back("the space's range of " + dimension.key, dimension.range());
-    keys.push_back(dimension.key);
-  }
-  identity.emplace_back("the space", fmt::to_string(fmt::join(keys, ", ")));
   const std::vector<std::string> free{"compute.device", "forecast.levels", "train.refit"};
   Settings settings = runner.base();
   for (const Setting& setting : declare(settings)) {

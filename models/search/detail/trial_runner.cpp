@@ -43,7 +43,8 @@ TrialRunner::TrialRunner(const Table& table, Settings base, int seeds, double su
   const double epochs_to_tell = kFewestSteps * train.batch_size / windows;
   first_rung_ = epochs_to_tell <= kGlance ? 0 : static_cast<size_t>(std::ceil(epochs_to_tell));
   const Model model(task.settings, task.tables.data->schema);
-  on_gpu_ = !training_backend(model, task.tables, task.windows.train, notes)->on_host();
+  notes_ = task.tables.data->notes;
+  on_gpu_ = !training_backend(model, task.tables, task.windows.train, notes_)->on_host();
 }
 
 int TrialRunner::default_workers(int particles, int ranks_here) const {

@@ -24,7 +24,7 @@ double size_charge(const Settings& resolved);
 /// Trains trials on prepared tables and ridge starts that they share. Any number of threads may call it.
 class TrialRunner {
  public:
-  /// The table must outlive it. Chooses the device, and says why in `notes` if that is a surprise.
+  /// The table must outlive it.
   TrialRunner(const Table& table, Settings base, int seeds, double subset);
 
   /// Proportional to the time of an epoch, roughly. Throws InputError for settings that cannot be trained.
@@ -38,8 +38,8 @@ class TrialRunner {
   size_t first_rung() const { return first_rung_; }
   const Settings& base() const { return base_; }
   const Tables& tables() const { return tables_for(base_); }
-
-  std::vector<std::string> notes;
+  /// On the data, and on the choice of device.
+  const std::vector<std::string>& notes() const { return notes_; }
 
  private:
   /// Resolved, with the tables and windows that they call for.
@@ -57,6 +57,7 @@ class TrialRunner {
   Settings base_;
   int seeds_;
   double subset_;
+  std::vector<std::string> notes_;
   size_t first_rung_ = 0;
   bool on_gpu_ = false;
 
