@@ -1,1 +1,1 @@
-target_sources(tidegate PRIVATE schedule.cpp swarm.cpp train_step.cpp)
+target_sources(tidegate PRIVATE schedule.cpp swarm.cpp train_step.cpp weight_average.cpp)
