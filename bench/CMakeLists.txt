@@ -22,6 +22,10 @@ add_executable(forecast_times forecast_times.cpp)
 target_link_libraries(forecast_times PRIVATE bench_peak fmt::fmt)
 target_compile_options(forecast_times PRIVATE -O0)
 
+add_executable(series_for_peers accuracy/series_for_peers.cpp)
+target_link_libraries(series_for_peers PRIVATE tidegate fmt::fmt)
+target_compile_options(series_for_peers PRIVATE -O0)
+
 add_executable(gru_kernels gru_kernels.cpp)
 target_link_libraries(gru_kernels PRIVATE bench_gpu)
 

@@ -1,0 +1,75 @@
+"""Scores one outside forecaster on the output of series_for_peers, and prints its MAE and time as JSON."""
+
+import argparse
+import contextlib
+import json
+import sys
+import time
+
+import pandas as pd
+from neuralforecast import NeuralForecast, models
+from statsforecast import StatsForecast
+from statsforecast.models import MSTL, AutoETS
+
+VALIDATION, TEST = 1, 2
+
+
+def rows_in(part: int, series: pd.DataFrame) -> int:
+    (count,) = set(series[series.part == part].groupby("unique_id").size())
+    return int(count)
+
+
+def neural(series: pd.DataFrame, options: argparse.Namespace) -> pd.DataFrame:
+    # The GRU's default of two layers of 200 takes some ten minutes a file.
+    sizes = {"encoder_hidden_size": 64, "encoder_n_layers": 1} if options.peer == "GRU" else {}
+    model = getattr(models, options.peer)(
+        h=options.horizon,
+        input_size=options.lookback,
+        early_stop_patience_steps=2,
+        alias="forecast",
+        logger=False,
+        enable_progress_bar=False,
+        enable_model_summary=False,
+        **sizes,
+    )
+    rows = series[["unique_id", "ds", "y"]].assign(available_mask=series.actual.notna().astype(float))
+    return NeuralForecast([model], freq=1).cross_validation(
+        rows, n_windows=None, val_size=rows_in(VALIDATION, series), test_size=rows_in(TEST, series)
+    )
+
+
+def statistical(series: pd.DataFrame, options: argparse.Namespace) -> pd.DataFrame:
+    """Fitted once, just before the test part, and then applied to each origin's latest rows."""
+    season = options.season
+    model = AutoETS(season, alias="forecast") if season <= 24 else MSTL(season, alias="forecast")
+    return StatsForecast([model], freq=1).cross_validation(
+        options.horizon,
+        series[["unique_id", "ds", "y"]],
+        n_windows=rows_in(TEST, series) - options.horizon + 1,
+        input_size=672,
+        refit=False,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("peer", choices=["NHITS", "GRU", "ETS/MSTL"])
+    for name in ["horizon", "lookback", "season"]:
+        parser.add_argument(name, type=int)
+    options = parser.parse_args()
+    series = pd.read_csv(sys.stdin).rename(columns={"series": "unique_id", "filled": "y"})
+    series["ds"] = series.groupby("unique_id").cumcount()
+
+    wall, cpu = time.perf_counter(), time.process_time()
+    with contextlib.redirect_stdout(sys.stderr):
+        forecasts = (statistical if options.peer == "ETS/MSTL" else neural)(series, options)
+    times = {"seconds": time.perf_counter() - wall, "cpu_seconds": time.process_time() - cpu}
+
+    scored = forecasts.merge(series, on=["unique_id", "ds"]).dropna(subset="actual")
+    errors = (scored.forecast.clip(lower=scored["floor"]) - scored.actual).abs()
+    unit = series.deviation[0] if series.unique_id.nunique() == 1 else 1
+    print(json.dumps({"mae": errors.mean(skipna=False) * unit, "labels": len(errors), **times}))
+
+
+if __name__ == "__main__":
+    main()
