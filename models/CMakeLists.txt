@@ -1,14 +1,17 @@
 target_sources(tidegate PRIVATE
   backtest.cpp compare.cpp continuation.cpp fit.cpp fit_report.cpp forecast.cpp forecast_windows.cpp model.cpp
   forecaster.cpp front_end.cpp stream.cpp storage/layer_weights.cpp
+  anchor.cpp transform.cpp detail/fit_stages.cpp
+  blend/blended_model.cpp blend/detail/fit_blend.cpp blend/detail/side_by_side.cpp blend/detail/weighing.cpp
   intervals/calibrate.cpp
   ridge/fit_ridge.cpp ridge/ridge.cpp
   scoring/baselines.cpp scoring/scores.cpp
-  settings/declarations.cpp settings/defaults.cpp settings/presets.cpp settings/settings.cpp settings/yaml.cpp
+  settings/declarations.cpp settings/defaults.cpp settings/presets.cpp settings/settings.cpp settings/variants.cpp
+  settings/yaml.cpp
   storage/metrics_json.cpp storage/model_file.cpp storage/run_folder.cpp storage/safetensors.cpp
   training/batches.cpp training/device.cpp training/thread_ration.cpp training/trainer.cpp
   zoo/attention_gru.cpp zoo/cnn_bigru.cpp zoo/gru.cpp zoo/lstm.cpp zoo/parts.cpp zoo/segment_gru.cpp zoo/seq2seq.cpp
-  zoo/transformer_bigru.cpp zoo/zoo.cpp)
+  zoo/mlp.cpp zoo/step_head.cpp zoo/transformer_bigru.cpp zoo/zoo.cpp)
 target_link_libraries(tidegate PRIVATE yaml-cpp ZLIB::ZLIB)
 add_subdirectory(report)
 add_subdirectory(search)

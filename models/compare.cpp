@@ -3,11 +3,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <sstream>
 
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/core/support/stopwatch.hpp>
-#include <tidegate/models/settings/declarations.hpp>
 #include <tidegate/models/settings/defaults.hpp>
 
 namespace tidegate {
@@ -35,24 +33,6 @@ Contender summarize(std::string name, const Model& model, const std::vector<Run>
 
 }  // namespace
 
-Variant parse_variant(const std::string& text, const Settings& base) {
-  Variant variant{text, base};
-  std::istringstream parts(text);
-  std::string part;
-  std::getline(parts, part, ':');
-  assign(variant.settings, {"model.name", {part}});
-  while (std::getline(parts, part, ':')) {
-    const Assignment assignment = parse_assignment(part);
-    const Setting setting = find_setting(variant.settings, assignment.key);
-    if (setting.shapes_the_task()) {
-      throw InputError(fmt::format("'{}': every model of a comparison shares {}. Give it once, with --set.",
-                                   text, setting.key));
-    }
-    setting.write(assignment.values);
-  }
-  return variant;
-}
-
 Comparison compare(Table table, const Settings& base, const std::vector<Variant>& variants, int seeds,
                    const FitObserver& observer) {
   if (base.train.refit || !base.train.init.empty())
@@ -69,20 +49,26 @@ Comparison compare(Table table, const Settings& base, const std::vector<Variant>
   Comparison comparison{
       {}, windows.test.size(), seeds, data.schema.target_count() > 1 || data.series.size() > 1, data.notes};
   std::vector<Contender>& rows = comparison.contenders;
-  const auto run_of = [&](const Model& model, double seconds) {
+  const auto validation_mae = [&](const Model& model) {
+    return score(model, tables, windows.validation, baselines.season, cpu).judged_mae();
+  };
+  const auto run_of = [&](const Model& model, double validated, double seconds) {
     const Scores test = score(model, tables, windows.test, baselines.season, cpu);
-    return Run{test.judged_mae(), test.judged_rmse(),
-               score(model, tables, windows.validation, baselines.season, cpu).judged_mae(), seconds};
+    return Run{test.judged_mae(), test.judged_rmse(), validated, seconds};
   };
   for (const Variant& variant : variants) {
     // The baselines are always there.
-    if (variant.name == variant.settings.model.name && find_network(variant.name) == nullptr) continue;
+    if (variant.name == variant.settings.model.name && is_baseline(variant.name)) continue;
     Settings settings = variant.settings;
+    settings.train.retrain = false;
     std::vector<Run> runs;
     for (int seed = 0; seed < seeds; ++seed, settings.train.seed = (settings.train.seed + 1U) % (1U << 31)) {
       const Stopwatch stopwatch;
-      const Trained trained = fit_model(settings, tables, observer);
-      runs.push_back(run_of(trained.model, stopwatch.seconds()));
+      Trained trained = fit_model(settings, tables, observer);
+      // Taken while the validation part is still unseen.
+      const double validated = validation_mae(trained.model);
+      if (variant.settings.train.retrain) retrain(trained, tables, observer);
+      runs.push_back(run_of(trained.model, validated, stopwatch.seconds()));
       if (const std::string ending = describe_ending(trained); !ending.empty()) {
         comparison.notes.push_back(fmt::format("{}, seed {}: {}", variant.name, settings.train.seed, ending));
       }
@@ -91,7 +77,7 @@ Comparison compare(Table table, const Settings& base, const std::vector<Variant>
   }
   for (const Baselines::Entry& baseline : baselines.entries) {
     rows.push_back(summarize(baseline.model.settings().model.name, baseline.model,
-                             {run_of(baseline.model, baseline.seconds)}));
+                             {run_of(baseline.model, validation_mae(baseline.model), baseline.seconds)}));
   }
   return comparison;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <tidegate/models/fit.hpp>
+#include <tidegate/models/settings/variants.hpp>
 
 namespace tidegate {
 
@@ -26,15 +27,6 @@ struct Comparison {
   bool scaled;
   std::vector<std::string> notes;
 };
-
-/// A named choice of settings.
-struct Variant {
-  std::string name;
-  Settings settings;
-};
-
-/// "bigru", or with settings of its own, "bigru:readout=attention:hidden=32".
-Variant parse_variant(const std::string& text, const Settings& base);
 
 /// Trains each variant with `seeds` consecutive seeds, on the data and split that `base` describes.
 /// Every variant is checked before any is trained.

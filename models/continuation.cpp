@@ -44,7 +44,7 @@ std::vector<Assignment> continue_from(const std::filesystem::path& model) {
 
 Model load_start(const Settings& settings) {
   Model start = Model::load(settings.train.init);
-  if (find_network(start.settings().model.name) == nullptr)
+  if (is_baseline(start.settings().model.name))
     throw InputError("--init needs a network; a baseline is simply fitted again.");
   Settings given = settings, saved = start.settings();
   for (const Setting& setting : declare(given)) {

@@ -6,24 +6,14 @@
 #include <utility>
 
 #include <tidegate/core/support/error.hpp>
+#include <tidegate/models/blend/detail/fit_blend.hpp>
 #include <tidegate/models/continuation.hpp>
 #include <tidegate/models/fit_report.hpp>
 #include <tidegate/models/intervals/calibrate.hpp>
 #include <tidegate/models/ridge/fit_ridge.hpp>
-#include <tidegate/models/settings/defaults.hpp>
 
 namespace tidegate {
 namespace {
-
-std::vector<Report::Part> describe_parts(const Dataset& data, const Windows& windows) {
-  const auto describe = [&](const char* name, Part part, const std::vector<int32_t>& origins) {
-    const auto [start, end] = data.span(part);
-    return Report::Part{name, start, end, origins.size()};
-  };
-  return {describe("training", Part::train, windows.train),
-          describe("validation", Part::validation, windows.validation),
-          describe("test", Part::test, windows.test)};
-}
 
 void check_task(const Settings& settings) {
   validate(settings);
@@ -33,67 +23,45 @@ void check_task(const Settings& settings) {
   }
 }
 
-/// Without any, a target's intervals would have nothing to go on.
-void require_validation_labels(const Dataset& data) {
-  const size_t targets = data.schema.target_count();
-  for (size_t target = 0; target < targets; ++target) {
-    const auto has_label = [&](const Series& series) {
-      for (int row = series.split.validation.begin; row < series.split.validation.end; ++row) {
-        if (!std::isnan(data.observed[row * targets + target])) return true;
-      }
-      return false;
-    };
-    if (std::ranges::any_of(data.series, has_label)) continue;
-    const auto [start, end] = data.span(Part::validation);
-    throw InputError(fmt::format(
-        "{} has no value of '{}' from {} to {}, the whole validation part. Change --split or --target.",
-        data.source, data.schema.columns[target].name, start, end));
-  }
+/// An auto model forecasts from a file that is too short for three parts, and goes without the test part.
+std::vector<double> split_without_test(const Dataset& data) {
+  int rows = 0;
+  for (const Series& series : data.series) rows = std::max(rows, series.rows.size());
+  const double validation = (data.horizon + 0.5) / rows;
+  const bool is_needed = static_cast<int>(DataOptions().split[1] * rows + 1e-6) < data.horizon;
+  return is_needed && rows > 2 * data.horizon + data.gap + 1 ? std::vector{1 - validation, validation, 0.0}
+                                                             : std::vector<double>();
 }
 
-/// The same recipe on other windows, for as many epochs as validated best. It keeps the calibration.
-/// Nothing, if training did not finish.
-std::optional<Model> train_again(Trained& trained, const Tables& tables, const std::vector<int32_t>& origins,
-                                 const FitObserver& observer, const Model* start) {
-  const Settings& settings = trained.model.settings();
-  Model model(settings, trained.model.schema());
+Trained fit_one(const Settings& settings, const Tables& tables, const FitObserver& observer,
+                const Model* start) {
+  Trained trained = set_up(settings, tables);
+  const Model& model = trained.model;
+  const bool has_network = find_network(settings.model.name) != nullptr;
   if (start != nullptr) {
-    model.load_weights([&](const std::string& name) { return start->parameters().find(name); });
-  } else {
-    fit_ridge(model, tables, trained.windows, cpu_backend(settings), origins);
+    take_over(*start, *tables.data, trained);
+  } else if (has_network) {
+    fit_ridge(model, tables, trained.windows, cpu_backend(settings));
   }
-  std::vector<double> rates(trained.training.best_epoch);
-  for (size_t epoch = 0; epoch < rates.size(); ++epoch)
-    rates[epoch] = trained.training.epochs[epoch].learning_rate;
-  if (!rates.empty()) {
-    const TrainingLog log = train_at_rates(model, tables, origins, rates,
-                                           training_backend(model, tables, origins, trained.notes), observer);
-    if (log.end != TrainingLog::End::last_epoch) return std::nullopt;
-  }
-  model.trained_until = trained.model.trained_until;
-  model.calibration = trained.model.calibration;
-  return model;
+  const kernels::BackendPtr device =
+      has_network ? training_backend(model, tables, trained.windows.train, trained.notes)
+                  : cpu_backend(settings);
+  trained.kernels = device->name();
+  if (observer.before_training) observer.before_training(trained);
+  if (has_network) trained.training = train(model, tables, trained.windows, device, observer);
+  return trained;
 }
 
-void retrain(Trained& trained, const Tables& tables, const FitObserver& observer, const Model* start) {
-  const Dataset& data = *tables.data;
-  std::vector<int32_t> origins = training_origins(data, Part::all, trained.model.settings().lookback);
-  std::erase_if(origins, [&](int32_t origin) {
-    return origin + data.gap + data.horizon >= data.series_of(origin).split.validation.end;
-  });
-  if (std::optional<Model> model = train_again(trained, tables, origins, observer, start)) {
-    trained.model = std::move(*model);
-  } else {
-    trained.notes.emplace_back(
-        "Training again with the validation part did not finish, so the model from before it is kept.");
-  }
+bool has_learned(const Trained& trained) {
+  return trained.training.best_epoch > 0 || std::ranges::any_of(trained.candidates, [](const Candidate& one) {
+           return one.trained.training.best_epoch > 0;
+         });
 }
 
 void refit(FitResult& result, const Tables& tables, const FitObserver& observer, const Model* start) {
-  if (start != nullptr && result.training.best_epoch == 0) return;
+  if (start != nullptr && !has_learned(result)) return;
   const Dataset& data = *tables.data;
-  std::optional<Model> model = train_again(
-      result, tables, training_origins(data, Part::all, result.model.settings().lookback), observer, start);
+  std::optional<Model> model = train_again(result, tables, Through::all_rows, observer, start);
   if (!model) {
     result.notes.emplace_back(
         "Training on all rows did not finish, so the model that was scored is the one saved.");
@@ -110,8 +78,9 @@ void refit(FitResult& result, const Tables& tables, const FitObserver& observer,
 
 std::string describe_ending(const Trained& trained) {
   const TrainingLog& log = trained.training;
-  const std::string kept =
-      log.best_epoch > 0 ? fmt::format("the weights of epoch {}", log.best_epoch) : "the first weights";
+  const std::string kept = !trained.candidates.empty() ? "each candidate's best weights"
+                           : log.best_epoch > 0 ? fmt::format("the weights of epoch {}", log.best_epoch)
+                                                : "the first weights";
   if (log.end == TrainingLog::End::diverged) {
     return fmt::format(
         "Training stopped in epoch {} because the loss was no longer finite; {} are kept. Lower "
@@ -121,9 +90,10 @@ std::string describe_ending(const Trained& trained) {
   if (log.end == TrainingLog::End::stopped) {
     return fmt::format("Training was stopped in epoch {}; {} are kept.", log.epochs.size(), kept);
   }
-  if (log.best_epoch > 0 || log.epochs.empty()) return "";
+  if (has_learned(trained) || log.epochs.empty()) return "";
   if (!trained.model.settings().train.init.empty())
     return "No epoch improved on the model of --init, so its weights are unchanged.";
+  if (!trained.candidates.empty()) return "";
   return trained.model.ridge() ? "No epoch improved on the ridge regression that the network starts from, so "
                                  "the forecast is that regression's."
                                : "No epoch improved on the first weights, which are kept.";
@@ -133,41 +103,46 @@ Tables prepare_tables(Table table, const Settings& settings) {
   check_task(settings);
   DataOptions options = settings.data;
   options.calendar = true;
-  return Tables(prepare(std::move(table), options, {settings.horizon, settings.gap}));
+  const Reach reach{settings.horizon, settings.gap};
+  constexpr int kFewRows = 100'000;
+  if (settings.model.name == kAutoModel && options.split == DataOptions().split && table.rows() < kFewRows) {
+    Dataset data = prepare(table, options, reach);
+    options.split = split_without_test(data);
+    if (options.split.empty()) return Tables(std::move(data));
+    data = prepare(std::move(table), options, reach);
+    data.notes.push_back(
+        fmt::format("There are too few rows for a test part at --horizon {}, so the last {} validate and "
+                    "there are no scores.",
+                    settings.horizon, data.series[0].split.validation.size()));
+    return Tables(std::move(data));
+  }
+  return Tables(prepare(std::move(table), options, reach));
 }
 
 Trained fit_model(const Settings& settings, const Tables& tables, const FitObserver& observer,
                   const Model* start) {
-  const Dataset& data = *tables.data;
-  const kernels::BackendPtr cpu = cpu_backend(settings);
-  const bool has_network = find_network(settings.model.name) != nullptr;
-  const Settings resolved = resolve_settings(settings, data);
-  // Before any weights are made, since their size may follow a window that is far too long.
-  make_windows(data, has_network || settings.lookback != kAuto ? resolved.lookback : 1);
-  require_validation_labels(data);
-  Trained trained{has_network ? Model(resolved, data.schema) : fit_baseline(settings, tables, cpu)};
-  Model& model = trained.model;
-  const Windows& windows = trained.windows = make_windows(data, model.settings().lookback);
-  trained.notes = data.notes;
-  trained.notes.insert(trained.notes.end(), windows.notes.begin(), windows.notes.end());
-  model.trained_until = data.span(Part::validation).end;
-  if (start != nullptr) {
-    take_over(*start, data, trained);
-  } else if (has_network) {
-    fit_ridge(model, tables, windows, cpu);
-  }
-  trained.parts = describe_parts(data, windows);
-  const kernels::BackendPtr device =
-      has_network ? training_backend(model, tables, windows.train, trained.notes) : cpu;
-  trained.kernels = device->name();
-
-  if (observer.before_training) observer.before_training(trained);
-  if (has_network) trained.training = train(model, tables, windows, device, observer);
+  Trained trained =
+      (settings.model.name == kAutoModel ? fit_blend : fit_one)(settings, tables, observer, start);
   if (std::string ending = describe_ending(trained); !ending.empty())
     trained.notes.push_back(std::move(ending));
-  if (model.calibration.levels.empty()) model.calibration = calibrate(model, tables, windows.validation, cpu);
+  if (!trained.candidates.empty() && start == nullptr) trained.notes.push_back(describe_choice(trained));
+  Model& model = trained.model;
+  if (model.calibration.levels.empty())
+    model.calibration = calibrate(model, tables, trained.windows.validation, cpu_backend(settings));
   if (settings.train.retrain) retrain(trained, tables, observer, start);
   return trained;
+}
+
+void retrain(Trained& trained, const Tables& tables, const TrainingObserver& observer, const Model* start) {
+  if (is_baseline(trained.model.settings().model.name) || trained.training.end == TrainingLog::End::stopped)
+    return;
+  if (std::optional<Model> model = train_again(trained, tables, Through::validation, observer, start)) {
+    trained.model = std::move(*model);
+    trained.retrained = true;
+  } else {
+    trained.notes.emplace_back(
+        "Training again with the validation part did not finish, so the model from before it is kept.");
+  }
 }
 
 FitResult fit(Table table, const Settings& settings, const FitObserver& observer) {
@@ -180,9 +155,11 @@ FitResult fit(Table table, const Settings& settings, const FitObserver& observer
   const kernels::BackendPtr cpu = cpu_backend(settings);
   FitResult result{fit_model(settings, tables, observer, start.get())};
   // A saved model's columns and padding are its own, and would hold the baselines back.
-  const Baselines baselines(result.model.settings(),
-                            start ? prepare_tables(std::move(table), of_baselines) : tables, cpu);
-  result.test = baselines.score_beside(result.model, tables, result.windows.test, cpu);
+  if (!result.baselines) {
+    result.baselines = std::make_shared<Baselines>(
+        result.model.settings(), start ? prepare_tables(std::move(table), of_baselines) : tables, cpu);
+  }
+  result.test = result.baselines->score_beside(result.model, tables, result.windows.test, cpu);
   result.report = describe_fit(result, tables);
   if (settings.train.refit) refit(result, tables, observer, start.get());
 

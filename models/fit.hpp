@@ -8,6 +8,8 @@
 
 namespace tidegate {
 
+struct Candidate;
+
 /// A model with how it was trained.
 struct Trained {
   Model model;
@@ -18,6 +20,22 @@ struct Trained {
   /// Training, validation and test. A part with no rows has no start or end.
   std::vector<Report::Part> parts;
   std::vector<std::string> notes;
+  /// Whether the model went on to learn from the validation part.
+  bool retrained = false;
+  /// What an auto model tried, and the validation error of its blend before any second training.
+  std::vector<Candidate> candidates;
+  double blend_error = 0;
+  /// Null until something has needed them.
+  std::shared_ptr<const Baselines> baselines;
+};
+
+struct Candidate {
+  std::string name;
+  Trained trained;
+  /// Zero if it was left out.
+  double weight = 0;
+  /// The monitored error, in training deviations.
+  double validation_error = 0;
 };
 
 struct FitResult : Trained {
@@ -47,6 +65,9 @@ Tables prepare_tables(Table table, const Settings& settings);
 /// Trains and calibrates a model, or goes on training `start`. It reads nothing in the test part.
 Trained fit_model(const Settings& settings, const Tables& tables, const FitObserver& observer = {},
                   const Model* start = nullptr);
+/// What `train.retrain` adds to fit_model: the chosen recipe again, with the validation part. Baselines stay.
+void retrain(Trained& trained, const Tables& tables, const TrainingObserver& observer = {},
+             const Model* start = nullptr);
 /// A note on how training ended, or nothing if it ended as usual.
 std::string describe_ending(const Trained& trained);
 

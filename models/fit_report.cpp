@@ -71,7 +71,7 @@ std::vector<std::string> caveats(const FitResult& result, const Dataset& data) {
                     "errors will be larger.",
                     fmt::join(settings.data.future, ", ")));
   }
-  if (settings.train.retrain) {
+  if (result.retrained && !result.windows.test.empty()) {
     all.emplace_back("The model also learnt from the validation part, which the baselines did not.");
   }
   constexpr size_t kEnoughWindows = 30;
@@ -85,15 +85,27 @@ std::vector<std::string> caveats(const FitResult& result, const Dataset& data) {
 
 std::vector<std::pair<std::string, std::string>> facts(const FitResult& result) {
   const Settings& settings = result.model.settings();
-  return {{"Model", settings.model.name},
-          {"Inputs", describe_inputs(result.model.schema())},
-          {"Steps of history read", std::to_string(settings.lookback)},
-          {"Steps forecast", settings.gap > 0
-                                 ? fmt::format("{}, after a gap of {}", settings.horizon, settings.gap)
-                                 : std::to_string(settings.horizon)},
-          {"Trained parameters", std::to_string(result.model.parameters().trainable_count())},
-          {"Training", fmt::format("{} epochs in {:.1f} s on {}", result.training.epochs.size(),
-                                   result.training.seconds, result.kernels)}};
+  std::vector<std::pair<std::string, std::string>> all{
+      {"Model", settings.model.name},
+      {"Inputs", describe_inputs(result.model.schema())},
+      {"Steps of history read", std::to_string(settings.lookback)},
+      {"Steps forecast", settings.gap > 0
+                             ? fmt::format("{}, after a gap of {}", settings.horizon, settings.gap)
+                             : std::to_string(settings.horizon)},
+      {"Trained parameters", std::to_string(result.model.parameters().trainable_count())},
+      {"Training", fmt::format("{} epochs in {:.1f} s on {}", result.training.epochs.size(),
+                               result.training.seconds, result.kernels)}};
+  if (result.candidates.empty()) return all;
+  all.back().second =
+      fmt::format("{} candidates in {:.1f} s on {}; the curves are those of the network that weighs most",
+                  result.candidates.size(), result.training.seconds, result.kernels);
+  for (const Candidate& candidate : result.candidates) {
+    all.emplace_back(
+        candidate.weight > 0 ? fmt::format("{:.0f}% of the blend", 100 * candidate.weight) : "Left out",
+        fmt::format("{}, with a scaled validation error of {:.4g}", candidate.name,
+                    candidate.validation_error));
+  }
+  return all;
 }
 
 }  // namespace

@@ -5,26 +5,10 @@
 #include <algorithm>
 
 #include <tidegate/core/support/error.hpp>
+#include <tidegate/models/anchor.hpp>
 
 namespace tidegate {
 namespace {
-
-/// What a window's targets are taken relative to, each [batch, 1, targets] or empty.
-struct Anchor {
-  Tensor level, spread;
-};
-
-Anchor find_anchor(const std::string& kind, const Tensor& targets, const Schema& schema) {
-  if (kind == "none") return {};
-  if (kind == "last") return {slice(targets, 1, -1, 1)};
-  const Shape shape{targets.size(0), 1, targets.size(2)};
-  const Tensor level = reshape(mean(targets, 1), shape);
-  const Tensor spread = sqrt(reshape(mean(square(targets - level), 1), shape));
-  std::vector<float> deviations(shape[2]);
-  for (Index i = 0; i < shape[2]; ++i) deviations[i] = schema.columns[i].deviation / schema.columns[i].scale;
-  // Blends to the training deviation as a window's own falls below a thousandth of it.
-  return {level, spread + relu(constant({shape[2]}, deviations) - 1e3 * spread)};
-}
 
 /// The window one step later, with the forecast as the targets' newest values. Features keep their last.
 Tensor roll_forward(const Tensor& history, const Tensor& forecast, const Tensor& known,
@@ -54,11 +38,49 @@ ModelOutput split_widths(NetworkOutput raw, Index targets) {
   return output;
 }
 
+NetworkSize network_size(const Settings& settings, const Schema& schema, Steps ahead) {
+  const Columns columns(schema);
+  const std::vector<int> seasons = schema.step.seasons();
+  NetworkSize size{.lookback = settings.lookback,
+                   .horizon = ahead.count,
+                   .season = settings.season,
+                   .targets = columns.targets,
+                   .numbers = columns.all - columns.categories,
+                   .future_columns = columns.known,
+                   .outputs = outputs_per_label(settings.train.loss),
+                   .gap = ahead.first - 1,
+                   .week = seasons.size() == 3 ? seasons[1] : 0,
+                   .others = columns.features + columns.known - columns.calendar,
+                   .first_wave = columns.known - columns.calendar};
+  for (const InputColumn& column : schema.columns) {
+    if (column.kind == InputColumn::Kind::category) size.slots.push_back(column.slots());
+    // A few years are too few to learn the year's finer shape beside the day's.
+    if (column.kind == InputColumn::Kind::calendar && column.name.ends_with("_sin"))
+      size.waves += column.name != "year_sin" || size.waves == 0 ? 1 : 0;
+  }
+  return size;
+}
+
+bool starts_from_last_value(const ModelSettings& model) {
+  return model.head == "steps" && model.anchor != "none";
+}
+
+/// The runs of columns [first, first + count) that are not empty, side by side.
+Tensor column_runs(const Tensor& history, std::vector<Tensor> before,
+                   std::initializer_list<std::pair<Index, Index>> runs) {
+  for (const auto& [first, count] : runs) {
+    if (count > 0) before.push_back(slice(history, 2, first, count));
+  }
+  return before.empty() ? Tensor() : concatenate(before, 2);
+}
+
 }  // namespace
 
 Model::Model(Settings settings, Schema schema)
     : settings_(std::move(settings)), schema_(std::move(schema)), parameters_(settings_.train.seed) {
   const ModelSettings& model = settings_.model;
+  if (model.name == kAutoModel)
+    throw std::invalid_argument("an auto model is made by fit, or from its members");
   MakeNetwork* make_network = find_network(model.name);
   const bool has_ridge = make_network != nullptr ? model.ridge : model.name == "ridge";
   std::erase_if(schema_.columns, [&](const InputColumn& column) {
@@ -71,18 +93,10 @@ Model::Model(Settings settings, Schema schema)
 
   if (make_network != nullptr) {
     check_architecture(settings_);
-    NetworkSize size{settings_.lookback,
-                     steps_ahead().count,
-                     settings_.season,
-                     columns.targets,
-                     columns.all - columns.categories,
-                     {},
-                     columns.known,
-                     outputs_per_label(settings_.train.loss)};
-    for (Index i = 0; i < columns.categories; ++i)
-      size.slots.push_back(schema_.columns[columns.first_category + i].slots());
-    network_ = make_network(parameters_, model, size);
-    if (has_ridge) network_->last_layer.start_at_zero();
+    network_ = make_network(parameters_, model, network_size(settings_, schema_, steps_ahead()));
+    if (has_ridge || starts_from_last_value(model)) {
+      for (const Linear& layer : network_->last_layers) layer.start_at_zero();
+    }
   }
   if (has_ridge) ridge_.emplace(parameters_, schema_, settings_.lookback, steps_ahead().count);
 }
@@ -98,35 +112,43 @@ Steps Model::steps_ahead() const {
   return recursive ? Steps{1, 1} : Steps{settings_.gap + 1, settings_.horizon};
 }
 
-ModelOutput Model::run_network(const Network& network, const Window& window) const {
+ModelOutput Model::run_network(const Network& network, const Window& window, const Tensor& targets,
+                               const Tensor& ridge) const {
   const Columns columns(schema_);
   const Tensor& history = window.history;
-  const Tensor targets = slice(history, 2, 0, columns.targets);
-  const auto [level, spread] = find_anchor(settings_.model.anchor, targets, schema_);
+  const Anchor anchor(settings_, schema_, targets);
+  const std::pair features(columns.targets, columns.features);
 
-  NetworkInput input{.numbers = history, .future = window.future_at(steps_ahead())};
-  if (level || columns.categories > 0) {
-    std::vector<Tensor> numbers{!level ? targets : spread ? (targets - level) / spread : targets - level};
-    if (columns.features > 0) numbers.push_back(slice(history, 2, columns.targets, columns.features));
-    if (columns.known > 0) numbers.push_back(slice(history, 2, columns.first_known, columns.known));
-    input.numbers = concatenate(numbers, 2);
-  }
+  NetworkInput input{
+      .numbers = history,
+      .future = window.future_at(steps_ahead()),
+      .targets = anchor.targets(),
+      .others = column_runs(history, {}, {features, {columns.first_known, columns.known - columns.calendar}}),
+      .standing = anchor.standing()};
+  if (settings_.model.anchor != "none" || settings_.model.transform != "none" || columns.categories > 0)
+    input.numbers = column_runs(history, {input.targets}, {features, {columns.first_known, columns.known}});
   for (Index i = 0; i < columns.categories; ++i)
     input.categories.push_back(select(history, 2, columns.first_category + i));
 
   ModelOutput output = split_widths(network.forward(input), columns.targets);
-  for (Tensor* part : {&output.forecast, &output.below, &output.above}) {
-    if (spread && *part) *part = *part * spread;
-  }
-  // Ridge's forecast has the level in it already.
-  if (const Tensor base = ridge_ ? (*ridge_)(history, input.future) : level)
-    output.forecast = output.forecast + base;
+  const Tensor base = !ridge && starts_from_last_value(settings_.model) ? slice(targets, 1, -1, 1) : ridge;
+  output.forecast = anchor.forecast(output.forecast, base);
+  output.below = anchor.width(output.below);
+  output.above = anchor.width(output.above);
   return output;
 }
 
 ModelOutput Model::one_pass(const Window& window) const {
-  if (network_) return run_network(*network_, window);
-  if (ridge_) return {{(*ridge_)(window.history, window.future_at(steps_ahead()))}};
+  if (!members_.empty()) return blend_members(window);
+  if (network_ || ridge_) {
+    const Transform scale = transform();
+    const Tensor targets = scale.apply(slice(window.history, 2, 0, schema_.target_count()));
+    const Tensor ridge =
+        ridge_ ? (*ridge_)(targets, window.history, window.future_at(steps_ahead())) : Tensor();
+    ModelOutput output = network_ ? run_network(*network_, window, targets, ridge) : ModelOutput{{ridge}};
+    output.forecast = scale.invert(output.forecast);
+    return output;
+  }
   const Tensor cycle = settings_.model.name == "naive" ? window.last_observed : window.history;
   const std::vector<Tensor> repeats((settings_.gap + settings_.horizon - 1) / cycle.size(1) + 1, cycle);
   return {{slice(concatenate(repeats, 1), 1, settings_.gap, settings_.horizon)}};

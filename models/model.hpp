@@ -5,6 +5,7 @@
 
 #include <tidegate/models/intervals/calibration.hpp>
 #include <tidegate/models/ridge/ridge.hpp>
+#include <tidegate/models/transform.hpp>
 #include <tidegate/models/window.hpp>
 #include <tidegate/models/zoo/zoo.hpp>
 
@@ -16,11 +17,15 @@ struct ModelOutput : NetworkOutput {
   Tensor below, above;
 };
 
-/// A network or a baseline with all that a forecast needs. Copies share their weights.
+struct Member;
+
+/// A network, a baseline or a blend of such, with all that a forecast needs. Copies share their weights.
 class Model {
  public:
   /// Untrained, from settings with no "auto" left. It keeps the columns of `schema` that it reads.
   Model(Settings settings, Schema schema);
+  /// A weighted mean of models of one task and one table. It reads as much as the longest of them.
+  Model(Settings settings, std::vector<Member> members);
 
   /// From a model file, or the run folder that holds one. Throws InputError if it is cut, altered or too new.
   static Model load(const std::filesystem::path& path);
@@ -32,6 +37,9 @@ class Model {
   const Schema& schema() const { return schema_; }
   const Parameters& parameters() const { return parameters_; }
   const std::optional<Ridge>& ridge() const { return ridge_; }
+  Transform transform() const { return {settings_.model.transform, schema_}; }
+  /// Empty but for a blend.
+  const std::vector<Member>& members() const { return members_; }
 
   /// The steps of a window, from its start, that the model reads.
   Index steps_read() const;
@@ -51,13 +59,24 @@ class Model {
   Calibration calibration;
 
  private:
-  ModelOutput run_network(const Network& network, const Window& window) const;
+  ModelOutput run_network(const Network& network, const Window& window, const Tensor& targets,
+                          const Tensor& ridge) const;
+  ModelOutput blend_members(const Window& window) const;
 
   Settings settings_;
   Schema schema_;
   Parameters parameters_;
   std::optional<Network> network_;
   std::optional<Ridge> ridge_;
+  std::vector<Member> members_;
+};
+
+struct Member {
+  /// The candidate's text in the settings.
+  std::string name;
+  /// Those of a blend add up to 1.
+  double weight;
+  Model model;
 };
 
 /// The columns that a model reads, in words.

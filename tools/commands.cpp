@@ -62,14 +62,14 @@ void run(const FitCommand& command) {
   // Another run may have taken the default folder in the meantime.
   const fs::path written = command.out.empty() ? new_run_folder(command.task.data) : folder;
   write_run(written, result);
-  fmt::print("{}\nSaved the run in {}. Its report is {}\n",
+  fmt::print("{}{}\nSaved the run in {}. Its report is {}\n", candidate_table(result),
              score_table(result.test, result.parts[2], result.model.schema()), written.string(),
              (written / kReportFile).string());
 }
 
 void run(const CompareCommand& command) {
   const Settings settings = fit_settings(assignments_of(command.task));
-  std::vector<std::string> usual{"gru", "bigru", "attention_gru"};
+  std::vector<std::string> usual{"mlp", "gru", "bigru", "attention_gru"};
   if (std::ranges::count(usual, settings.model.name) == 0) usual.push_back(settings.model.name);
   std::vector<Variant> variants;
   for (const std::string& text : command.models.empty() ? usual : command.models)

@@ -153,7 +153,10 @@ std::string describe_model(const InspectCommand& command) {
                    {"columns", columns},
                    {"settings", settings_json(settings)}});
   }
-  return line("model", settings.model.name) +
+  std::string members;
+  for (const Member& member : model.members())
+    members += line("member", fmt::format("{:3.0f}% {}", 100 * member.weight, member.name));
+  return line("model", settings.model.name) + members +
          line("window", fmt::format("{} back and {} ahead, in steps of {}", settings.lookback,
                                     settings.horizon, model.schema().step.words())) +
          line("trained until", model.trained_until) +

@@ -40,6 +40,7 @@ FitObserver Progress::stoppable_observer() {
 }
 
 void Progress::print_notes(const std::vector<std::string>& notes) {
+  if (draws_bar_) fmt::print(stderr, "{}", kClearLine);
   for (const std::string& note : notes) {
     if (printed_notes_.insert(note).second) fmt::print(stderr, "note: {}\n", note);
   }
@@ -64,7 +65,8 @@ void Progress::draw_bar(int epoch, int most_epochs, double done) {
   constexpr int kWidth = 30;
   if (!draws_bar_ || since_bar_.seconds() < 0.1) return;
   since_bar_ = {};
-  fmt::print(stderr, "{}epoch {:>3}/{} [{:<{}}] {:3.0f}%", kClearLine, epoch, most_epochs,
+  fmt::print(stderr, "{}{} [{:<{}}] {:3.0f}%", kClearLine,
+             epoch > 0 ? fmt::format("epoch {:>3}/{}", epoch, most_epochs) : "candidates",
              std::string(static_cast<size_t>(done * kWidth), '#'), kWidth, 100 * done);
 }
 

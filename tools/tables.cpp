@@ -79,6 +79,18 @@ std::string score_table(const Scoreboard& board, const Report::Part& part, const
   return text + '\n' + board.verdict() + '\n';
 }
 
+std::string candidate_table(const Trained& trained) {
+  if (trained.candidates.empty()) return "";
+  const std::string error = "validation " + monitored(trained.model.settings().train);
+  std::vector<Row> rows{{"Candidates, with errors in training deviations", error, "weight"}};
+  for (const Candidate& candidate : trained.candidates) {
+    rows.push_back({candidate.name, figure(candidate.validation_error),
+                    candidate.weight > 0 ? fmt::format("{:.0f}%", 100 * candidate.weight) : "-"});
+  }
+  rows.push_back({"their blend", figure(trained.blend_error), "100%"});
+  return '\n' + aligned(rows);
+}
+
 std::string comparison_table(const Comparison& comparison) {
   std::vector<Row> rows{{"", "MAE", "spread", "RMSE", "validation MAE", "parameters", "seconds"}};
   for (const Contender& row : comparison.contenders) {

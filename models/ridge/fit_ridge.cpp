@@ -18,7 +18,7 @@ constexpr double kPenalties[] = {1e-4, 1e-3, 1e-2, 1e-1, 1, 10};
 std::vector<float> as_values(const FloatRows& rows) { return {rows.data(), rows.data() + rows.size()}; }
 
 /// The features [first, first + count) and their coefficients, [count, horizon].
-struct Candidate {
+struct Solution {
   Index first, count;
   double penalty;
   Matrix coefficients;
@@ -34,11 +34,13 @@ class Regression {
         batches_(tables, model, kBlock, kMostTrainingWindows),
         layout_(ridge.layout()),
         horizon_(model.steps_ahead().count),
-        features_(ridge.features(batches_.window().history, batches_.window().future_at(model.steps_ahead()),
-                                 target)),
+        targets_(
+            model.transform().apply(slice(batches_.window().history, 2, 0, model.schema().target_count()))),
+        features_(ridge.features(targets_, batches_.window().history,
+                                 batches_.window().future_at(model.steps_ahead()), target)),
         observed_(select(batches_.weights(model.steps_ahead()), 2, target)),
-        changes_(select(batches_.labels(model.steps_ahead()), 2, target) -
-                 last_value(batches_.window().history, target)) {
+        changes_(select(model.transform().apply(batches_.labels(model.steps_ahead())), 2, target) -
+                 last_value(targets_, target)) {
     // 1 for a window with any label, which leaves out the padding.
     const Tensor labelled = reshape(sum(observed_, 1), {-1, 1}), counts = labelled - relu(labelled + -1.0);
     const Matrix sums = features_times(concatenate({counts * features_, observed_ * changes_, observed_}, 1));
@@ -47,13 +49,13 @@ class Regression {
     missing_share_ = 1 - sums.row(layout_.lags - 1).tail(horizon_).minCoeff();
   }
 
-  Candidate choose(const std::vector<int32_t>& validation_origins) const {
+  Solution choose(const std::vector<int32_t>& validation_origins) const {
     const std::vector<int32_t> origins = sample_origins(validation_origins, kMostValidationWindows);
     // Repeating the last value is the first to beat.
-    Candidate best{layout_.lags - 1, 1, 1e12, Matrix::Zero(1, horizon_)};
+    Solution best{layout_.lags - 1, 1, 1e12, Matrix::Zero(1, horizon_)};
     double best_error = absolute_errors({best}, origins)[0];
-    for (std::vector<Candidate>& group : candidates()) {
-      for (Candidate& c : group) c.coefficients = factor(c).solve(moments_.middleRows(c.first, c.count));
+    for (std::vector<Solution>& group : candidates()) {
+      for (Solution& c : group) c.coefficients = factor(c).solve(moments_.middleRows(c.first, c.count));
       const std::vector<double> errors = absolute_errors(group, origins);
       for (size_t i = 0; i < group.size(); ++i) {
         if (errors[i] < best_error) std::tie(best_error, best) = std::pair(errors[i], group[i]);
@@ -64,7 +66,7 @@ class Regression {
 
   /// At first a missing label counts as "no change". Each round replaces it by the fit's own value, which
   /// converges to the solution that leaves it out, with one factorisation for all steps of the horizon.
-  void solve(Candidate& c) const {
+  void solve(Solution& c) const {
     constexpr int kMostRounds = 30;
     const auto cholesky = factor(c);
     c.coefficients = cholesky.solve(moments_.middleRows(c.first, c.count));
@@ -76,16 +78,16 @@ class Regression {
   }
 
  private:
-  Eigen::LLT<Matrix> factor(const Candidate& c) const {
+  Eigen::LLT<Matrix> factor(const Solution& c) const {
     return Eigen::LLT<Matrix>(gram_.block(c.first, c.first, c.count, c.count) +
                               c.penalty * Matrix::Identity(c.count, c.count));
   }
 
   /// Grouped by the features that they read.
-  std::vector<std::vector<Candidate>> candidates() const {
+  std::vector<std::vector<Solution>> candidates() const {
     std::vector<Index> ends{layout_.lags, layout_.calendar};
     if (layout_.all > layout_.calendar) ends.push_back(layout_.all);
-    std::vector<std::vector<Candidate>> groups;
+    std::vector<std::vector<Solution>> groups;
     for (Index lookback = layout_.lags;; lookback = (lookback + 1) / 2) {
       for (const Index end : ends) {
         const Index first = layout_.lags - lookback;
@@ -97,7 +99,7 @@ class Regression {
   }
 
   /// [batch, candidates * horizon], for candidates that read the same features.
-  Tensor forecasts(const std::vector<Candidate>& group) const {
+  Tensor forecasts(const std::vector<Solution>& group) const {
     FloatRows stacked(std::ssize(group) * horizon_, group[0].count);
     for (Index i = 0; i < std::ssize(group); ++i) {
       stacked.middleRows(i * horizon_, horizon_) = group[i].coefficients.transpose().cast<float>();
@@ -106,7 +108,7 @@ class Regression {
                   constant({stacked.rows(), stacked.cols()}, as_values(stacked)));
   }
 
-  std::vector<double> absolute_errors(const std::vector<Candidate>& group,
+  std::vector<double> absolute_errors(const std::vector<Solution>& group,
                                       const std::vector<int32_t>& origins) const {
     const Shape one{batches_.batch_size(), 1, horizon_},
         each{batches_.batch_size(), std::ssize(group), horizon_};
@@ -140,7 +142,7 @@ class Regression {
   Batches batches_;
   Ridge::Layout layout_;
   Index horizon_;
-  Tensor features_, observed_, changes_;
+  Tensor targets_, features_, observed_, changes_;
   Matrix gram_, moments_;
   double missing_share_;
 };
@@ -154,7 +156,7 @@ int fit_ridge(const Model& model, const Tables& tables, const Windows& windows,
   Index longest = 0;
   for (Index target = 0; target < model.schema().target_count(); ++target) {
     const Regression regression(model, *ridge, target, tables, windows.train, backend);
-    Candidate best = regression.choose(windows.validation);
+    Solution best = regression.choose(windows.validation);
     final_origins.empty() ? regression.solve(best)
                           : Regression(model, *ridge, target, tables, final_origins, backend).solve(best);
     FloatRows weight = FloatRows::Zero(model.steps_ahead().count, ridge->layout().all);

@@ -93,15 +93,16 @@ Ridge::Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index
   }
 }
 
-Tensor last_value(const Tensor& history, Index target) { return slice(select(history, 1, -1), 1, target, 1); }
+Tensor last_value(const Tensor& targets, Index target) { return slice(select(targets, 1, -1), 1, target, 1); }
 
-Tensor Ridge::features(const Tensor& history, const Tensor& future, Index target) const {
+Tensor Ridge::features(const Tensor& targets, const Tensor& history, const Tensor& future,
+                       Index target) const {
   const Index batch = history.size(0), lookback = history.size(1), recent = std::min(lookback, kRecentSteps);
-  const Tensor last = last_value(history, target), newest = select(history, 1, -1);
+  const Tensor last = last_value(targets, target), newest = select(history, 1, -1);
   // The last lag less itself is zero, so its place holds the constant.
   std::vector<float> one_at_the_end(lookback);
   one_at_the_end.back() = 1;
-  std::vector<Tensor> parts{select(history, 2, target) - last + constant({lookback}, one_at_the_end), last};
+  std::vector<Tensor> parts{select(targets, 2, target) - last + constant({lookback}, one_at_the_end), last};
   if (bump_weight_) {
     parts.push_back(
         exp(linear(slice(newest, 1, columns_.first_known, columns_.known), bump_weight_, bump_bias_)));
@@ -123,11 +124,11 @@ Tensor Ridge::features(const Tensor& history, const Tensor& future, Index target
   return concatenate(parts, 1);
 }
 
-Tensor Ridge::operator()(const Tensor& history, const Tensor& future) const {
+Tensor Ridge::operator()(const Tensor& targets, const Tensor& history, const Tensor& future) const {
   std::vector<Tensor> forecasts;
   for (Index target = 0; target < columns_.targets; ++target) {
     const Tensor forecast =
-        linear(features(history, future, target), weights_[target]) + last_value(history, target);
+        linear(features(targets, history, future, target), weights_[target]) + last_value(targets, target);
     forecasts.push_back(reshape(forecast, {history.size(0), -1, 1}));
   }
   return concatenate(forecasts, 2);

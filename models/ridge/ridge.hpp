@@ -22,10 +22,11 @@ class Ridge {
   Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index horizon);
 
   /// [batch, horizon, targets] from history[batch, lookback, columns] and the horizon's known columns.
-  Tensor operator()(const Tensor& history, const Tensor& future) const;
+  /// `targets` are those columns of the history, on the scale that the forecast is on.
+  Tensor operator()(const Tensor& targets, const Tensor& history, const Tensor& future) const;
 
   /// [batch, layout().all]
-  Tensor features(const Tensor& history, const Tensor& future, Index target) const;
+  Tensor features(const Tensor& targets, const Tensor& history, const Tensor& future, Index target) const;
   Layout layout() const { return layout_; }
   /// [horizon, layout().all]
   const Tensor& weight(Index target) const { return weights_[target]; }
@@ -41,6 +42,6 @@ class Ridge {
 };
 
 /// [batch, 1]: the value that a target's lags and forecast are relative to.
-Tensor last_value(const Tensor& history, Index target);
+Tensor last_value(const Tensor& targets, Index target);
 
 }  // namespace tidegate

@@ -87,7 +87,8 @@ Baselines::Baselines(const Settings& settings, Tables prepared, const kernels::B
                  .data = settings.data,
                  .horizon = settings.horizon,
                  .gap = settings.gap,
-                 .season = settings.season};
+                 .season = settings.season,
+                 .threads = settings.threads};
   plain.data.calendar = true;
   for (const char* name : {"naive", "seasonal_naive", "ridge"}) {
     const Stopwatch stopwatch;
@@ -96,6 +97,11 @@ Baselines::Baselines(const Settings& settings, Tables prepared, const kernels::B
     if (plain.model.name == "seasonal_naive") season = model.settings().lookback;
     entries.push_back({std::move(model), stopwatch.seconds()});
   }
+}
+
+const Model& Baselines::model(const std::string& name) const {
+  const auto name_of = [](const Entry& entry) { return entry.model.settings().model.name; };
+  return entries.at(std::ranges::find(entries, name, name_of) - entries.begin()).model;
 }
 
 Scoreboard Baselines::score_beside(const Model& model, const Tables& of_model,

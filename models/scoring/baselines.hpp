@@ -34,6 +34,7 @@ struct Baselines {
 
   Baselines(const Settings& settings, Tables prepared, const kernels::BackendPtr& backend);
 
+  const Model& model(const std::string& name) const;
   /// Scores a model, which may have another preparation of the same table, and the baselines on its origins.
   Scoreboard score_beside(const Model& model, const Tables& of_model, const std::vector<int32_t>& origins,
                           const kernels::BackendPtr& backend) const;

@@ -1,8 +1,14 @@
 #include <tidegate/models/settings/defaults.hpp>
 
-#include <algorithm>
+#include <fmt/format.h>
 
+#include <algorithm>
+#include <sstream>
+
+#include <tidegate/datasets/windows.hpp>
+#include <tidegate/models/settings/variants.hpp>
 #include <tidegate/models/training/device.hpp>
+#include <tidegate/models/transform.hpp>
 #include <tidegate/models/zoo/zoo.hpp>
 
 namespace tidegate {
@@ -34,11 +40,72 @@ int default_segment(const Settings& settings) {
   return shortest;
 }
 
-/// Small files get more epochs, since each is only a few steps.
-int default_epochs(const TrainSettings& train, int rows) {
-  constexpr int kSteps = 8000;
+/// Networks overfit a small file within a pass or two, so an epoch is short, and training is limited in
+/// steps.
+void settle_training(TrainSettings& train, int rows) {
+  constexpr int kSteps = 4000, kPatientSteps = 400;
+  settle(train.epoch_windows, std::clamp(rows / 10, 6400, 65536));
   const int windows = train.epoch_windows > 0 ? std::min(rows, train.epoch_windows) : rows;
-  return std::clamp(kSteps / (windows / train.batch_size + 1), 15, 200);
+  const int steps = (windows - 1) / train.batch_size + 1;
+  settle(train.epochs, std::clamp(kSteps / steps, 20, 300));
+  settle(train.patience, std::clamp(kPatientSteps / steps, 3, 60));
+}
+
+/// Four horizons, four short seasons, and two weeks or one where that is affordable.
+int long_lookback(const Settings& settings, const Dataset& data) {
+  constexpr int kShortest = 48, kLongestWeeks = 700;
+  const std::vector<int> seasons = data.seasons();
+  int lookback = std::max({kShortest, 4 * settings.horizon, std::min(4 * settings.season, kLongestWeeks)});
+  if (seasons.size() == 3 && 2 * seasons[1] <= kLongestWeeks) lookback = std::max(lookback, 2 * seasons[1]);
+  return std::max(default_lookback(settings, data), std::min({lookback, 1024, affordable_lookback(data)}));
+}
+
+bool stays_above_zero(const Dataset& data) {
+  const size_t targets = data.schema.target_count();
+  const RowRange rows = data.series[0].split.train;
+  return std::ranges::none_of(std::span(data.observed).subspan(rows.begin * targets, rows.size() * targets),
+                              [](double value) { return value <= 0; });
+}
+
+/// Models that differ in how they see a window err differently, so their blend beats each.
+std::vector<std::string> default_candidates(const Settings& settings, const Dataset& data, int lookback) {
+  const bool is_free = settings.lookback == kAuto, can_transform = Transform::suits(data.schema);
+  const std::string root = can_transform ? ":transform=root" : "",
+                    longer = is_free ? fmt::format(":lookback={}", long_lookback(settings, data)) : "";
+  std::vector<std::string> names;
+  if (training_origins(data, Part::train, lookback).size() >= kFewestWindowsForNetworks) {
+    names = {"gru:ridge=false:hidden=32" + root,
+             "mlp:ridge=false" + root + longer,
+             "mlp:ridge=false:anchor=last_and_spread" + root,
+             "mlp:ridge=false:anchor=recent_mean" + root,
+             "mlp:ridge=false:anchor=last_and_spread" + root + longer,
+             "mlp:ridge=false:anchor=mean" + longer};
+  }
+  names.emplace_back("naive");
+  if (is_free) names.emplace_back("seasonal_naive");
+  names.push_back(is_free && settings.data.calendar ? "ridge" : fmt::format("ridge:lookback={}", lookback));
+  if (can_transform)
+    names.push_back(
+        fmt::format("ridge:transform={}:lookback={}", stays_above_zero(data) ? "log" : "root", lookback));
+  return names;
+}
+
+/// Every network names its lookback, since that of the blend is only known afterwards.
+std::vector<std::string> resolve_candidates(const Settings& settings, const Dataset& data) {
+  const int usual = settings.lookback == kAuto ? default_lookback(settings, data) : settings.lookback;
+  std::vector<std::string> names;
+  for (const std::string& text : settings.model.candidates) {
+    std::istringstream items(text);
+    for (std::string item; std::getline(items, item, ',');) names.push_back(item);
+  }
+  if (names.empty()) names = default_candidates(settings, data, usual);
+  for (std::string& name : names) {
+    Settings base = settings;
+    base.lookback = kAuto;
+    const Settings own = parse_variant(name, base).settings;
+    if (own.lookback == kAuto && !is_baseline(own.model.name)) name += fmt::format(":lookback={}", usual);
+  }
+  return names;
 }
 
 }  // namespace
@@ -53,14 +120,16 @@ Settings resolve_settings(Settings settings, const Dataset& data) {
   ModelSettings& model = settings.model;
   settings.data = data.schema.resolved(settings.data);
   settle(settings.season, seasons.empty() ? 1 : seasons[0]);
+  settle(settings.threads, cpu_backend(settings)->threads());
+  if (model.name == kAutoModel) model.candidates = resolve_candidates(settings, data);
   settle(settings.lookback, default_lookback(settings, data));
+  // Each candidate settles the rest for itself.
+  if (model.name == kAutoModel) return settings;
   settle(model.segment, default_segment(settings));
   settle(model.hidden, rows < 3000 ? 32 : 64);
-  settle(model.head_width, model.hidden);
+  settle(model.head_width, model.head == "steps" ? 32 : model.hidden);
   settle(model.width, (model.hidden + model.heads - 1) / model.heads * model.heads);
-  settle(settings.train.epochs, default_epochs(settings.train, rows));
-  settle(settings.train.patience, std::max(5, settings.train.epochs / 10));
-  settle(settings.threads, cpu_backend(settings)->threads());
+  settle_training(settings.train, rows);
   check_architecture(settings);
   return settings;
 }

@@ -5,6 +5,9 @@
 
 namespace tidegate {
 
+/// With fewer training windows, an auto model tries the baselines alone.
+inline constexpr size_t kFewestWindowsForNetworks = 40;
+
 /// The longest window that leaves most of the training part to learn from.
 int affordable_lookback(const Dataset& data);
 

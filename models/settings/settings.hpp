@@ -14,13 +14,14 @@ namespace tidegate {
 inline constexpr int kAuto = -1;
 
 struct ModelSettings {
-  std::string name = "bigru";
+  std::string name = "auto";
+  std::vector<std::string> candidates;
   int hidden = kAuto;
   int layers = 1;
   double dropout = 0.1;
   double recurrent_dropout = 0;
   std::string readout = "final";
-  std::string head = "mlp";
+  std::string head = "steps";
   int head_width = kAuto;
   int segment = kAuto;
   std::string attention = "additive";
@@ -31,6 +32,7 @@ struct ModelSettings {
   int conv_layers = 2;
   int kernel = 3;
   std::string anchor = "last";
+  std::string transform = "none";
   bool ridge = true;
 };
 
@@ -39,9 +41,9 @@ struct TrainSettings {
   double huber_delta = 1;
   double quantile = 0.9;
   std::string optimizer = "adamw";
-  double learning_rate = 1e-3;
+  double learning_rate = 3e-3;
   double momentum = 0.9;
-  double weight_decay = 0.01;
+  double weight_decay = 0.05;
   double clip_norm = 1;
   int batch_size = 64;
   int epochs = kAuto;
@@ -49,13 +51,15 @@ struct TrainSettings {
   std::string monitor = "loss";
   int warmup_epochs = 0;
   bool cosine = false;
-  int plateau_patience = 1;
+  int plateau_patience = 0;
   double plateau_factor = 0.5;
   double min_learning_rate = 0;
   int stride = 1;
-  int epoch_windows = 65536;
+  double averaging = 0.25;
+  int epoch_windows = kAuto;
+  int validation_windows = 2048;
   int seed = 0;
-  bool retrain = false;
+  bool retrain = true;
   bool refit = false;
   std::string init;
 };

@@ -62,6 +62,7 @@ Json training_json(const FitResult& result) {
           {"epochs", log.epochs.size()},
           {"best_epoch", log.best_epoch},
           {"end", kEnds[static_cast<int>(log.end)]},
+          {"retrained", result.retrained},
           {"steps", log.steps},
           {"step_ms", log.steps > 0 ? 1e3 * log.step_seconds / log.steps : 0},
           {"seconds", log.seconds},
@@ -87,6 +88,13 @@ std::string metrics_json(const FitResult& result) {
     entry["lookback"] = baseline.lookback;
   }
   json["train"] = training_json(result);
+  for (const Candidate& candidate : result.candidates) {
+    json["candidates"].push_back({{"name", candidate.name},
+                                  {"weight", candidate.weight},
+                                  {"validation_error", candidate.validation_error},
+                                  {"best_epoch", candidate.trained.training.best_epoch},
+                                  {"seconds", candidate.trained.training.seconds}});
+  }
   json["notes"] = result.notes;
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }

@@ -7,6 +7,7 @@
 
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/core/support/files.hpp>
+#include <tidegate/models/settings/variants.hpp>
 #include <tidegate/models/storage/model_file.hpp>
 #include <tidegate/models/storage/run_folder.hpp>
 #include <tidegate/models/storage/safetensors.hpp>
@@ -47,6 +48,29 @@ Calibration parse_calibration(const std::string& text, const Model& model) {
   return calibration;
 }
 
+std::string members_json(const Model& blend) {
+  nlohmann::json members;
+  for (const auto& [name, weight, model] : blend.members())
+    members.push_back(
+        {{"name", name}, {"weight", weight}, {"settings", variant_text(model.settings(), blend.settings())}});
+  return members.dump();
+}
+
+std::vector<Member> parse_members(const std::string& text, const Settings& blend, const Schema& schema) {
+  std::vector<Member> members;
+  try {
+    for (const nlohmann::json& member : nlohmann::json::parse(text)) {
+      const Settings settings = parse_variant(member.at("settings"), blend).settings;
+      if (settings.model.name == kAutoModel) throw InputError("it is a blend of blends");
+      members.push_back({member.at("name"), member.at("weight"), Model(settings, schema)});
+    }
+  } catch (const nlohmann::json::exception&) {
+    members.clear();
+  }
+  if (members.empty()) throw InputError("its list of members is damaged");
+  return members;
+}
+
 Model deserialize(const std::string& bytes) {
   TensorFile file = TensorFile::parse(bytes);
   if (file.metadata["producer"] != "tidegate") throw InputError("it was not written by tidegate");
@@ -56,7 +80,10 @@ Model deserialize(const std::string& bytes) {
   }
   const Settings settings = make_settings(parse_yaml_settings(file.metadata["settings"], "its settings"));
   validate(settings);
-  Model model(settings, Schema::from_json(file.metadata["schema"]));
+  const Schema schema = Schema::from_json(file.metadata["schema"]);
+  Model model = settings.model.name == kAutoModel
+                    ? Model(settings, parse_members(file.metadata["members"], settings, schema))
+                    : Model(settings, schema);
   model.trained_until = file.metadata["trained_until"];
   model.load_weights([&](const std::string& name) { return file.tensors[name]; });
   model.calibration = parse_calibration(file.metadata["calibration"], model);
@@ -73,6 +100,7 @@ std::string Model::serialize() const {
                    {"schema", schema_.to_json()},
                    {"calibration", nlohmann::json(calibration).dump()},
                    {"trained_until", trained_until}}};
+  if (!members_.empty()) file.metadata["members"] = members_json(*this);
   for (const auto& [name, tensor] : parameters_.entries()) file.tensors[name] = tensor;
   return with_checksum(file.serialize());
 }

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include <tidegate/core/operation.hpp>
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/kernels/cuda.hpp>
 #include <tidegate/models/training/thread_ration.hpp>
@@ -58,10 +61,13 @@ kernels::BackendPtr training_backend(const Model& model, const Tables& tables,
 
 std::string first_disagreement(const Model& model, const Tables& tables, std::span<const int32_t> origins,
                                const kernels::BackendPtr& trusted, const kernels::BackendPtr& checked) {
-  // A head that starts at zero would hide every gradient below it.
-  Settings settings = model.settings();
-  settings.model.ridge = false;
+  const Settings& settings = model.settings();
   const Model probe(settings, model.schema());
+  // A head that starts at zero would hide every gradient below it.
+  for (Random random(0); const Tensor& tensor : probe.parameters().trainable()) {
+    if (std::ranges::count(tensor.values(), 0.0F) == tensor.count())
+      tensor.assign(random.uniform_values(tensor.count(), 0.1));
+  }
   const Batches batches(tables, probe, settings.train.batch_size, origins.size());
   const Loss loss = training_loss(probe, batches);
   const auto run_on = [&](const kernels::BackendPtr& backend) {
@@ -74,6 +80,7 @@ std::string first_disagreement(const Model& model, const Tables& tables, std::sp
   const Program expected = run_on(trusted), actual = run_on(checked);
   if (!is_close(actual.values(loss.total), expected.values(loss.total), 1e-3)) return "the loss";
   for (const auto& [name, tensor] : probe.parameters().entries()) {
+    if (!tensor.node().needs_gradient) continue;
     if (!is_close(actual.gradient(tensor), expected.gradient(tensor), 1e-2)) return "the gradient of " + name;
   }
   return "";

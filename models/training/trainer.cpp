@@ -2,6 +2,7 @@
 
 #include <tidegate/core/support/stopwatch.hpp>
 #include <tidegate/optim/schedule.hpp>
+#include <tidegate/optim/weight_average.hpp>
 
 namespace tidegate {
 namespace {
@@ -21,11 +22,11 @@ Loss named_loss(const std::string& name, const TrainSettings& train, const Model
                              pinball(error - output.above, 1 - kOuterQuantile),
                          weights);
   }
-  if (name == "mse") return mse_loss(forecast, actual, weights);
-  if (name == "huber") return huber_loss(forecast, actual, train.huber_delta, weights);
-  if (name == "pinball") return pinball_loss(forecast, actual, train.quantile, weights);
-  if (name == "mixed") return mixed_loss(forecast, actual, {.quantile = train.quantile}, weights);
-  return mae_loss(forecast, actual, weights);
+  return point_loss(name, train, forecast, actual, weights);
+}
+
+std::vector<int32_t> at_most(const std::vector<int32_t>& origins, int most) {
+  return most > 0 ? sample_origins(origins, most) : origins;
 }
 
 /// The monitored error of the current weights, over the whole horizon.
@@ -33,8 +34,8 @@ class Validation {
  public:
   Validation(const Model& model, const Tables& tables, const std::vector<int32_t>& origins,
              const WeightsPtr& weights)
-      : origins_(origins),
-        batches_(tables, model, inference_batch(weights->backend()), origins.size()),
+      : origins_(at_most(origins, model.settings().train.validation_windows)),
+        batches_(tables, model, inference_batch(weights->backend()), origins_.size()),
         loss_(monitored_loss(model, batches_)),
         program_(weights, {.outputs = {loss_.total, loss_.weight}}) {}
 
@@ -51,12 +52,11 @@ class Validation {
  private:
   static Loss monitored_loss(const Model& model, const Batches& batches) {
     const TrainSettings& train = model.settings().train;
-    return named_loss(train.monitor == "loss" ? train.loss : train.monitor, train,
-                      model.forecast(batches.window()), {model.settings().gap + 1, model.settings().horizon},
-                      batches);
+    return named_loss(monitored(train), train, model.forecast(batches.window()),
+                      {model.settings().gap + 1, model.settings().horizon}, batches);
   }
 
-  const std::vector<int32_t>& origins_;
+  std::vector<int32_t> origins_;
   Batches batches_;
   Loss loss_;
   Program program_;
@@ -72,23 +72,36 @@ std::vector<int32_t> every_nth(const std::vector<int32_t>& origins, int stride) 
 class Epochs {
  public:
   Epochs(const Model& model, const Tables& tables, const std::vector<int32_t>& origins,
-         const WeightsPtr& weights, const TrainingObserver& observer)
+         const kernels::BackendPtr& backend, const TrainingObserver& observer)
       : settings_(model.settings().train),
+        trained_(place(model.parameters().trainable(), backend)),
+        outcome_(settings_.averaging > 0 ? place(model.parameters().trainable(), backend) : trained_),
         observer_(observer),
         origins_(every_nth(origins, settings_.stride)),
         drawn_(settings_.epoch_windows > 0 ? std::min<size_t>(settings_.epoch_windows, origins_.size())
                                            : origins_.size()),
         batches_(tables, model, settings_.batch_size, drawn_),
-        step_(make_train_step(model, batches_, weights)),
-        random_(settings_.seed + 1ULL) {}
+        step_(make_train_step(model, batches_, trained_)),
+        random_(settings_.seed + 1ULL) {
+    if (settings_.averaging > 0) average_.emplace(trained_, settings_.averaging);
+  }
+
+  /// What training has come to: its last weights, or their average.
+  const WeightsPtr& outcome() const { return outcome_; }
+  void update_outcome() {
+    if (!average_) return;
+    average_->add(log.steps);
+    average_->copy_to(*outcome_);
+  }
 
   void run(double rate, int most_epochs) {
     const Stopwatch stopwatch;
     random_.shuffle(origins_);
     step_.set_learning_rate(rate);
     const Index runs = batches_.start(step_, std::span(origins_).first(drawn_));
-    for (Index done = 1; done <= runs && log.end != End::stopped; ++done, ++log.steps) {
+    for (Index done = 1; done <= runs && log.end != End::stopped; ++done) {
       step_.run();
+      if (++log.steps % kStepsBetweenSamples == 0 && average_) average_->add(log.steps);
       // A GPU queues steps without waiting; progress and Ctrl-C should not run far ahead of it.
       if (done % kStepsBetweenWaits == 0) step_.wait();
       if (observer_.after_step &&
@@ -96,6 +109,7 @@ class Epochs {
         log.end = End::stopped;
       }
     }
+    update_outcome();
     const auto [loss, diverged] = step_.take_progress();
     if (diverged > 0) log.end = End::diverged;
     log.epochs.push_back({rate, loss, NAN});
@@ -113,10 +127,12 @@ class Epochs {
   TrainingLog log;
 
  private:
-  static constexpr Index kStepsBetweenWaits = 100;
+  static constexpr Index kStepsBetweenWaits = 100, kStepsBetweenSamples = 4;
 
   const Stopwatch since_start_;
   const TrainSettings& settings_;
+  WeightsPtr trained_, outcome_;
+  std::optional<WeightAverage> average_;
   const TrainingObserver& observer_;
   std::vector<int32_t> origins_;
   size_t drawn_;
@@ -126,6 +142,15 @@ class Epochs {
 };
 
 }  // namespace
+
+Loss point_loss(const std::string& name, const TrainSettings& train, const Tensor& forecast,
+                const Tensor& actual, const Tensor& weights) {
+  if (name == "mse" || name == "gaussian") return mse_loss(forecast, actual, weights);
+  if (name == "huber") return huber_loss(forecast, actual, train.huber_delta, weights);
+  if (name == "pinball") return pinball_loss(forecast, actual, train.quantile, weights);
+  if (name == "mixed") return mixed_loss(forecast, actual, {.quantile = train.quantile}, weights);
+  return mae_loss(forecast, actual, weights);
+}
 
 Loss training_loss(const Model& model, const Batches& batches) {
   const TrainSettings& train = model.settings().train;
@@ -148,18 +173,18 @@ TrainStep make_train_step(const Model& model, const Batches& batches, const Weig
 TrainingLog train(const Model& model, const Tables& tables, const Windows& windows,
                   const kernels::BackendPtr& backend, const TrainingObserver& observer) {
   const TrainSettings& settings = model.settings().train;
-  const WeightsPtr weights = place(model.parameters().trainable(), backend);
-  Validation validation(model, tables, windows.validation, weights);
-  bool glanced = !observer.after_glance, given_up = false;
   TrainingObserver glancing = observer;
+  Epochs epochs(model, tables, windows.train, backend, glancing);
+  Validation validation(model, tables, windows.validation, epochs.outcome());
+  bool glanced = !observer.after_glance, given_up = false;
   glancing.after_step = [&](int epoch, int most_epochs, double done) {
     if (!glanced && done >= observer.glance_at) {
       glanced = true;
+      epochs.update_outcome();
       given_up = !observer.after_glance(validation.error());
     }
     return !given_up && (!observer.after_step || observer.after_step(epoch, most_epochs, done));
   };
-  Epochs epochs(model, tables, windows.train, weights, glancing);
   EarlyStopping stopping(settings.patience);
   LearningRateSchedule schedule(settings.learning_rate, settings.epochs,
                                 {settings.warmup_epochs, settings.cosine, settings.plateau_patience,
@@ -186,7 +211,7 @@ TrainingLog train(const Model& model, const Tables& tables, const Windows& windo
     if (stopping.observe(error)) {
       log.best_epoch = epoch;
       log.best_loss = error;
-      weights->store();
+      epochs.outcome()->store();
     }
     if (log.end == End::last_epoch && stopping.should_stop()) log.end = End::no_gain;
     if (!epochs.report()) break;
@@ -197,12 +222,11 @@ TrainingLog train(const Model& model, const Tables& tables, const Windows& windo
 TrainingLog train_at_rates(const Model& model, const Tables& tables, const std::vector<int32_t>& origins,
                            const std::vector<double>& rates, const kernels::BackendPtr& backend,
                            const TrainingObserver& observer) {
-  const WeightsPtr weights = place(model.parameters().trainable(), backend);
-  Epochs epochs(model, tables, origins, weights, observer);
+  Epochs epochs(model, tables, origins, backend, observer);
   for (const double rate : rates) {
     epochs.run(rate, std::ssize(rates));
     if (epochs.log.end != End::diverged) {
-      weights->store();
+      epochs.outcome()->store();
       ++epochs.log.best_epoch;
     }
     if (!epochs.report()) break;

@@ -24,7 +24,8 @@ struct TrainingLog {
 
 /// The functions are optional, and return whether to go on. Stopping keeps the best weights so far.
 struct TrainingObserver {
-  /// The epoch counts from 1, and `done` is the share of its steps that have been taken.
+  /// The epoch counts from 1, and `done` is the share of its steps that have been taken. While a
+  /// blend trains, both epochs are 0, `done` is the share of its candidates, and nothing else is called.
   std::function<bool(int epoch, int most_epochs, double done)> after_step;
   std::function<bool(const TrainingLog&)> after_epoch;
   /// Gets the validation error once, after that share of the first epoch. Stopping there validates nothing
@@ -33,6 +34,13 @@ struct TrainingObserver {
   double glance_at = 0;
 };
 
+/// The name of the loss that validation goes by.
+inline const std::string& monitored(const TrainSettings& train) {
+  return train.monitor == "loss" ? train.loss : train.monitor;
+}
+/// A loss by its name. For one that also learns widths, the part that judges the forecast alone.
+Loss point_loss(const std::string& name, const TrainSettings& train, const Tensor& forecast,
+                const Tensor& actual, const Tensor& weights = {});
 /// The loss that the settings name, for one pass of the model over a batch.
 Loss training_loss(const Model& model, const Batches& batches);
 /// A step of that loss with the optimiser that the settings name.

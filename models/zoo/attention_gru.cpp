@@ -21,7 +21,7 @@ Network make_attention_gru(Parameters& parameters, const ModelSettings& model, c
     additive.emplace(parameters, "attention", model.hidden, model.hidden, model.hidden);
   const Head head(parameters, model, size, 2 * model.hidden, Activation::relu);
 
-  return {head.last_layer(), [=](const NetworkInput& input) -> NetworkOutput {
+  return {head.last_layers(), [=](const NetworkInput& input) -> NetworkOutput {
             const Tensor x = read(input), asked = query(x).last;
             const Tensor states = downsample ? (*downsample)(keys(x).states) : keys(x).states;
             // Undoes the division by the root of the width: states lie within ±1, too little for sharp

@@ -16,7 +16,7 @@ Network make_cnn_bigru(Parameters& parameters, const ModelSettings& model, const
   }
   const GruForecaster forecast(parameters, model, size, model.width, true);
 
-  return {forecast.last_layer(), [=](const NetworkInput& input) {
+  return {forecast.last_layers(), [=](const NetworkInput& input) {
             Tensor x = read(input);
             const Index steps = x.size(1);
             // An even kernel gives one step more than it was given.

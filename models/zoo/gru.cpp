@@ -8,7 +8,7 @@ Network make_gru(Parameters& parameters, const ModelSettings& model, const Netwo
   const WindowReader read(parameters, model, size);
   const GruForecaster forecast(parameters, model, size, read.width(), model.name == "bigru");
 
-  return {forecast.last_layer(), [=](const NetworkInput& input) { return forecast(read(input), input); }};
+  return {forecast.last_layers(), [=](const NetworkInput& input) { return forecast(read(input), input); }};
 }
 
 }  // namespace tidegate

@@ -43,7 +43,7 @@ Network make_lstm(Parameters& parameters, const ModelSettings& model, const Netw
   }
   const Head head(parameters, model, size, hidden);
 
-  return {head.last_layer(), [=](const NetworkInput& input) -> NetworkOutput {
+  return {head.last_layers(), [=](const NetworkInput& input) -> NetworkOutput {
             const Tensor x = read(input);
             std::vector<Tensor> steps(x.size(1));
             for (Index step = 0; step < x.size(1); ++step) steps[step] = select(x, 1, step);

@@ -48,11 +48,13 @@ Readout::Result Readout::operator()(const GruOutput& encoded) const {
 }
 
 Head::Head(Parameters& parameters, const ModelSettings& model, const NetworkSize& size, Index summary_width,
-           Activation activation)
+           Activation activation, bool per_target)
     : activation_(activation), horizon_(size.horizon) {
-  const Index inputs = summary_width + size.horizon * size.future_columns,
+  const Index inputs = summary_width * (per_target ? size.targets : 1) + size.horizon * size.future_columns,
               outputs = size.horizon * size.targets * size.outputs;
-  if (model.head == "linear") {
+  if (model.head == "steps") {
+    steps_.emplace(parameters, size, model.head_width, summary_width, per_target);
+  } else if (model.head == "linear") {
     layers_.emplace_back(parameters, "head", inputs, outputs);
   } else {
     layers_.emplace_back(parameters, "head.0", inputs, model.head_width);
@@ -61,10 +63,11 @@ Head::Head(Parameters& parameters, const ModelSettings& model, const NetworkSize
 }
 
 Tensor Head::operator()(const Tensor& summary, const NetworkInput& input, double dropout_rate) const {
+  if (steps_) return (*steps_)(dropout(summary, dropout_rate), input);
   const Index batch = summary.size(0);
   Tensor x = input.future ? concatenate({summary, reshape(input.future, {batch, -1})}, 1) : summary;
   if (layers_.size() > 1) x = dropout(layers_[0](x, activation_), dropout_rate);
-  return reshape(last_layer()(x), {batch, horizon_, -1});
+  return reshape(layers_.back()(x), {batch, horizon_, -1});
 }
 
 GruForecaster::GruForecaster(Parameters& parameters, const ModelSettings& model, const NetworkSize& size,

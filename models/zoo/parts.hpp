@@ -7,7 +7,7 @@
 #include <tidegate/layers/attention.hpp>
 #include <tidegate/layers/embedding.hpp>
 #include <tidegate/layers/gru.hpp>
-#include <tidegate/models/zoo/zoo.hpp>
+#include <tidegate/models/zoo/step_head.hpp>
 
 namespace tidegate {
 
@@ -49,17 +49,21 @@ class Readout {
   std::optional<AdditiveAttention> attention_;
 };
 
-/// From a summary and the known future to the whole horizon. Its weights are named as those of a
+/// From a summary and the known future to the whole horizon. It is a StepHead, or has the weights of a
 /// torch.nn.Linear `head`, or of a Sequential of Linear, activation, Dropout and Linear.
 class Head {
  public:
+  /// With `per_target`, the summary is that many numbers for each target in turn.
   Head(Parameters& parameters, const ModelSettings& model, const NetworkSize& size, Index summary_width,
-       Activation activation = Activation::gelu);
+       Activation activation = Activation::gelu, bool per_target = false);
 
   Tensor operator()(const Tensor& summary, const NetworkInput& input, double dropout_rate) const;
-  const Linear& last_layer() const { return layers_.back(); }
+  std::vector<Linear> last_layers() const {
+    return steps_ ? steps_->last_layers() : std::vector{layers_.back()};
+  }
 
  private:
+  std::optional<StepHead> steps_;
   std::vector<Linear> layers_;
   Activation activation_;
   Index horizon_;
@@ -72,7 +76,7 @@ class GruForecaster {
                 bool bidirectional);
 
   NetworkOutput operator()(const Tensor& sequence, const NetworkInput& input) const;
-  const Linear& last_layer() const { return head_.last_layer(); }
+  std::vector<Linear> last_layers() const { return head_.last_layers(); }
 
  private:
   ModelSettings model_;

@@ -16,7 +16,7 @@ Network make_segment_gru(Parameters& parameters, const ModelSettings& model, con
   const Tensor channel = parameters.add_uniform("channel", {channels, 1, std::max<Index>(1, hidden / 2)}, 1);
   const Linear head(parameters, "head", hidden, segment * size.outputs);
 
-  return {head, [=](const NetworkInput& input) -> NetworkOutput {
+  return {{head}, [=](const NetworkInput& input) -> NetworkOutput {
             const Index batch = input.numbers.size(0);
             const Tensor series = transpose(slice(input.numbers, 2, 0, channels), 1, 2);
             const Tensor segments = in_segments(reshape(series, {batch * channels, -1, 1}), segment);

@@ -14,7 +14,7 @@ Network make_seq2seq(Parameters& parameters, const ModelSettings& model, const N
   const Gru decoder(parameters, "decoder", {encoder.width() + size.future_columns, model.hidden});
   const Linear head(parameters, "head", model.hidden + encoder.width(), size.targets * size.outputs);
 
-  return {head, [=](const NetworkInput& input) -> NetworkOutput {
+  return {{head}, [=](const NetworkInput& input) -> NetworkOutput {
             const GruOutput encoded = encoder(read(input));
             const Tensor keys = attend.key(encoded.states);
             Tensor state = bridge(encoded.last, Activation::tanh);

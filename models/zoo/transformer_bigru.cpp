@@ -50,7 +50,7 @@ Network make_transformer_bigru(Parameters& parameters, const ModelSettings& mode
   }
   const GruForecaster forecast(parameters, model, size, width, true);
 
-  return {forecast.last_layer(), [=](const NetworkInput& input) {
+  return {forecast.last_layers(), [=](const NetworkInput& input) {
             std::vector<Tensor> columns{numbers(in_segments(input.numbers, segment))};
             for (size_t i = 0; i < categories.size(); ++i) {
               const auto& [embed, project] = categories[i];

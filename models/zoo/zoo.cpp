@@ -15,6 +15,7 @@ struct Entry {
 };
 
 constexpr Entry kZoo[] = {
+    {kAutoModel, nullptr},
     {"bigru", make_gru},
     {"gru", make_gru},
     {"attention_gru", make_attention_gru},
@@ -23,6 +24,7 @@ constexpr Entry kZoo[] = {
     {"seq2seq", make_seq2seq},
     {"segment_gru", make_segment_gru},
     {"lstm", make_lstm},
+    {"mlp", make_mlp},
     {"naive", nullptr},
     {"seasonal_naive", nullptr},
     {"ridge", nullptr},

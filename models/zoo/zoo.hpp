@@ -18,6 +18,12 @@ struct NetworkSize {
   Index future_columns;
   /// Values per target and step: the forecast, then any that shape its intervals.
   Index outputs = 1;
+  /// The steps skipped before the horizon, and those in a week if a day has several.
+  Index gap = 0, week = 0;
+  /// The number columns that are neither targets nor the calendar.
+  Index others = 0;
+  /// The future columns from `first_wave` hold that many pairs of a cycle's sine and cosine.
+  Index first_wave = 0, waves = 0;
 };
 
 /// A batch of windows, scaled and relative to their level.
@@ -25,6 +31,8 @@ struct NetworkInput {
   Tensor numbers;                  ///< [batch, lookback, numbers]
   std::vector<Tensor> categories;  ///< each [batch, lookback]
   Tensor future;                   ///< [batch, horizon, future_columns]; empty when there are none
+  Tensor targets, others;          ///< those columns of `numbers`; `others` may be empty
+  Tensor standing;                 ///< [batch, targets, 2]: see Anchor
 };
 
 struct NetworkOutput {
@@ -35,8 +43,8 @@ struct NetworkOutput {
 };
 
 struct Network {
-  /// The layer that gives the forecast, so that it can be started at zero.
-  Linear last_layer;
+  /// The layers that give the forecast, so that it can be started at zero.
+  std::vector<Linear> last_layers;
   std::function<NetworkOutput(const NetworkInput&)> forward;
 };
 
@@ -44,12 +52,18 @@ struct Network {
 using MakeNetwork = Network(Parameters&, const ModelSettings&, const NetworkSize&);
 
 MakeNetwork make_gru, make_attention_gru, make_transformer_bigru, make_cnn_bigru, make_seq2seq,
-    make_segment_gru, make_lstm;
+    make_segment_gru, make_lstm, make_mlp;
 
-/// The networks, then the baselines.
+/// The model that blends others.
+inline constexpr const char* kAutoModel = "auto";
+
+/// The blend, the networks, then the baselines.
 std::vector<std::string> model_names();
-/// Null for a baseline.
+/// Null for a baseline, and for the blend.
 MakeNetwork* find_network(const std::string& name);
+inline bool is_baseline(const std::string& name) {
+  return name != kAutoModel && find_network(name) == nullptr;
+}
 
 /// Throws InputError, naming the settings, for sizes that the model cannot work with.
 void check_architecture(const Settings& settings);

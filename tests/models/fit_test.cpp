@@ -21,7 +21,7 @@ TEST_CASE("changing the test rows changes no weight, and changing a training row
   const std::string words =
       GENERATE(as<std::string>(), kLearns, "learning_rate=0.01", "preset=bigru features=x",
                "model=ridge lookback=auto", "model=seasonal_naive lookback=auto",
-               "target=all scaler=robust lookback=auto");
+               "target=all scaler=robust lookback=auto", "model=auto lookback=auto");
   CAPTURE(words);
   const std::string original = model_file(load_file(), words);
   CHECK(model_file(load_file(400, 340), words) == original);
@@ -114,7 +114,7 @@ TEST_CASE("no model's training step allocates") {
 
 TEST_CASE("early stopping keeps the best weights") {
   const Settings settings = quick_settings(
-      "ridge=false learning_rate=0.05 epochs=200 patience=2 plateau_patience=0 floor_at_zero=false");
+      "ridge=false learning_rate=0.05 epochs=200 patience=2 retrain=false floor_at_zero=false");
   const Tables tables = prepare_tables(parse_table(load_file()), settings);
   const Trained trained = fit_model(settings, tables);
   const TrainingLog& log = trained.training;

@@ -28,7 +28,7 @@ struct Outcome {
 Outcome learn(const std::string& words, const Task& task, int steps) {
   const NetworkSize& size = task.size;
   const ModelSettings model =
-      quick_settings("hidden=16 head_width=16 width=16 segment=1 dropout=0 " + words).model;
+      quick_settings("head=mlp hidden=16 head_width=16 width=16 segment=1 dropout=0 " + words).model;
   Parameters parameters(0);
   const NetworkInput input{
       placeholder({kBatch, size.lookback, size.numbers}),

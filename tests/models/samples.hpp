@@ -10,7 +10,9 @@ namespace tidegate::testing {
 /// Settings from "key=value" words, on top of a small, quick task on the CPU.
 inline Settings quick_settings(const std::string& words = "") {
   std::istringstream text(
-      "target=y horizon=4 lookback=12 hidden=8 epochs=2 batch_size=32 threads=2 device=cpu " + words);
+      "model=bigru target=y horizon=4 lookback=12 hidden=8 head_width=8 epochs=2 batch_size=32 threads=2 "
+      "device=cpu " +
+      words);
   std::vector<Assignment> assignments;
   for (std::string word; text >> word;) assignments.push_back(parse_assignment(word));
   return make_settings(assignments);
@@ -49,6 +51,9 @@ inline std::vector<std::string> zoo_variants() {
        "model=seq2seq loss=gaussian anchor=mean strategy=recursive gap=1",
        "model=cnn_bigru kernel=4 conv_layers=1 target=y,x",
        "model=segment_gru target=all layers=2 hidden=7 segment=3",
+       "model=mlp target=y,x loss=quantile anchor=last_and_spread transform=log gap=3 season=5 layers=2",
+       "model=mlp head=mlp anchor=recent_mean transform=root ridge=false", "model=ridge transform=log",
+       "model=auto loss=gaussian strategy=recursive calendar=false lookback=auto",
        "model=seq2seq strategy=recursive target=y,x", "model=lstm layers=2 strategy=recursive lookback=1",
        "model=transformer_bigru segment=2 heads=2 encoder_layers=1 lookback=2"});
   return variants;

@@ -36,8 +36,8 @@ SearchObserver interrupting_after(int trials) {
 
 /// The validation MAE in training deviations, from an ordinary fit and the scorer.
 double validation_error(const std::string& words) {
-  const Settings settings =
-      quick_settings("model=bigru epochs=4 patience=5 monitor=mae floor_at_zero=false " + words);
+  const Settings settings = quick_settings(
+      "retrain=false model=bigru epochs=4 patience=5 monitor=mae floor_at_zero=false " + words);
   const Tables tables = prepare_tables(parse_table(load_file()), settings);
   const Trained trained = fit_model(settings, tables);
   return score(trained.model, tables, trained.windows.validation, 1, kernels::cpu_backend()).scaled_mae;

@@ -14,7 +14,7 @@ struct GpuShell : Shell {
   Result fit(const std::string& card, const std::string& flags) const {
     return (*this)(fmt::format(
         "head -n 50 load.csv | TIDEGATE_HARNESS_CARD={} tidegate fit - --target y --horizon 2 --lookback 4 "
-        "--epochs 1 --set hidden=4 --set ridge=false --out run --force {}",
+        "--model bigru --epochs 1 --set hidden=4 --set ridge=false --out run --force {}",
         card, flags));
   }
 };

@@ -32,6 +32,6 @@ class Shell {
 };
 
 inline constexpr const char* kQuickTask =
-    "load.csv --target y --horizon 4 --lookback 12 --epochs 2 --set hidden=8 --device cpu";
+    "load.csv --target y --horizon 4 --model bigru --lookback 12 --epochs 2 --set hidden=8 --device cpu";
 
 }  // namespace tidegate::testing

@@ -1,0 +1,107 @@
+#include <tidegate/models/detail/fit_stages.hpp>
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include <tidegate/core/support/error.hpp>
+#include <tidegate/models/blend/detail/fit_blend.hpp>
+#include <tidegate/models/ridge/fit_ridge.hpp>
+#include <tidegate/models/settings/defaults.hpp>
+
+namespace tidegate {
+namespace {
+
+std::vector<Report::Part> describe_parts(const Dataset& data, const Windows& windows) {
+  const auto describe = [&](const char* name, Part part, const std::vector<int32_t>& origins) {
+    const auto [start, end] = data.span(part);
+    return Report::Part{name, start, end, origins.size()};
+  };
+  return {describe("training", Part::train, windows.train),
+          describe("validation", Part::validation, windows.validation),
+          describe("test", Part::test, windows.test)};
+}
+
+/// Without any, a target's intervals would have nothing to go on.
+void require_validation_labels(const Dataset& data) {
+  const size_t targets = data.schema.target_count();
+  for (size_t target = 0; target < targets; ++target) {
+    const auto has_label = [&](const Series& series) {
+      for (int row = series.split.validation.begin; row < series.split.validation.end; ++row) {
+        if (!std::isnan(data.observed[row * targets + target])) return true;
+      }
+      return false;
+    };
+    if (std::ranges::any_of(data.series, has_label)) continue;
+    const auto [start, end] = data.span(Part::validation);
+    throw InputError(fmt::format(
+        "{} has no value of '{}' from {} to {}, the whole validation part. Change --split or --target.",
+        data.source, data.schema.columns[target].name, start, end));
+  }
+}
+
+std::vector<int32_t> origins_through(Through through, const Dataset& data, int lookback) {
+  std::vector<int32_t> origins = training_origins(data, Part::all, lookback);
+  if (through == Through::all_rows) return origins;
+  // No label may follow the first test origin, which lies a gap before the test part.
+  std::erase_if(origins, [&](int32_t origin) {
+    const Split& split = data.series_of(origin).split;
+    return origin + data.gap + data.horizon >= std::max(split.train.end, split.validation.end - data.gap);
+  });
+  return origins;
+}
+
+}  // namespace
+
+Trained set_up(const Settings& settings, const Tables& tables) {
+  const Dataset& data = *tables.data;
+  const bool has_network = find_network(settings.model.name) != nullptr;
+  const Settings resolved = resolve_settings(settings, data);
+  // Before any weights are made, since their size may follow a window that is far too long.
+  check_length(data, has_network || settings.lookback != kAuto ? resolved.lookback : 1);
+  return set_up(
+      has_network ? Model(resolved, data.schema) : fit_baseline(settings, tables, cpu_backend(settings)),
+      data);
+}
+
+Trained set_up(Model model, const Dataset& data) {
+  Trained trained{std::move(model)};
+  trained.model.trained_until = data.span(Part::validation).end;
+  trained.kernels = cpu_backend(trained.model.settings())->name();
+  const Windows& windows = trained.windows = make_windows(data, trained.model.settings().lookback);
+  trained.parts = describe_parts(data, windows);
+  trained.notes = data.notes;
+  trained.notes.insert(trained.notes.end(), windows.notes.begin(), windows.notes.end());
+  return trained;
+}
+
+void check_length(const Dataset& data, int lookback) {
+  make_windows(data, lookback);
+  require_validation_labels(data);
+}
+
+std::optional<Model> train_again(Trained& trained, const Tables& tables, Through through,
+                                 const TrainingObserver& observer, const Model* start) {
+  if (!trained.candidates.empty()) return train_members_again(trained, tables, through, observer, start);
+  const Settings& settings = trained.model.settings();
+  const std::vector<int32_t> origins = origins_through(through, *tables.data, settings.lookback);
+  Model model(settings, trained.model.schema());
+  if (start != nullptr) {
+    model.load_weights([&](const std::string& name) { return start->parameters().find(name); });
+  } else {
+    fit_ridge(model, tables, trained.windows, cpu_backend(settings), origins);
+  }
+  std::vector<double> rates(trained.training.best_epoch);
+  for (size_t epoch = 0; epoch < rates.size(); ++epoch)
+    rates[epoch] = trained.training.epochs[epoch].learning_rate;
+  if (!rates.empty()) {
+    const TrainingLog log = train_at_rates(model, tables, origins, rates,
+                                           training_backend(model, tables, origins, trained.notes), observer);
+    if (log.end != TrainingLog::End::last_epoch) return std::nullopt;
+  }
+  model.trained_until = trained.model.trained_until;
+  model.calibration = trained.model.calibration;
+  return model;
+}
+
+}  // namespace tidegate
