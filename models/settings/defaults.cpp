@@ -57,7 +57,10 @@ int long_lookback(const Settings& settings, const Dataset& data) {
   const std::vector<int> seasons = data.seasons();
   int lookback = std::max({kShortest, 4 * settings.horizon, std::min(4 * settings.season, kLongestWeeks)});
   if (seasons.size() == 3 && 2 * seasons[1] <= kLongestWeeks) lookback = std::max(lookback, 2 * seasons[1]);
-  return std::max(default_lookback(settings, data), std::min({lookback, 1024, affordable_lookback(data)}));
+  // Many series leave enough windows even if each gives few.
+  const int affordable = (data.series.size() >= 30 ? 2 : 1) * affordable_lookback(data);
+  return std::max(default_lookback(settings, data),
+                  std::min({lookback, 1024, affordable, data.longest_lookback - data.gap - data.horizon}));
 }
 
 bool stays_above_zero(const Dataset& data) {
@@ -82,7 +85,7 @@ std::vector<std::string> default_candidates(const Settings& settings, const Data
              "mlp:ridge=false:anchor=mean" + longer};
   }
   names.emplace_back("naive");
-  if (is_free) names.emplace_back("seasonal_naive");
+  if (is_free && settings.season > 1) names.emplace_back("seasonal_naive");
   names.push_back(is_free && settings.data.calendar ? "ridge" : fmt::format("ridge:lookback={}", lookback));
   if (can_transform)
     names.push_back(

@@ -12,56 +12,51 @@ namespace {
 
 constexpr Index kMeansOfTarget = 8, kCategorySteps = 6, kCategoryWidth = 4;
 
-/// `count` means over `width` steps each, which start `age` steps before the window's end.
-struct Stretch {
-  Index age, count, width;
+/// Means over stretches of a window's last steps, taken as one product.
+class Means {
+ public:
+  /// Going back from the origin: `each` single steps, `each` means of two steps, then of four, and so on.
+  /// The latest steps as they were one of `periods` ago tell how unusual the present is.
+  Means(Index steps, Index each, const std::vector<Index>& periods = {}) {
+    constexpr Index kCompared = 4;
+    std::vector<float> weights;
+    const auto add = [&](Index age, Index width) {
+      weights.resize(weights.size() + steps);
+      std::fill_n(weights.end() - age - width, width, 1 / static_cast<float>(width));
+    };
+    for (Index age = 0, width = 1; age + width <= steps; width *= 2) {
+      for (Index i = 0; i < each && age + width <= steps; ++i, age += width) add(age, width);
+    }
+    for (const Index period : periods) {
+      for (Index i = 0; period > 1 && i < kCompared && period + kCompared <= steps; ++i) add(period + i, 1);
+    }
+    const Shape shape{std::ssize(weights) / steps, steps};
+    weights_ = constant(shape, std::move(weights));
+  }
+
+  Index count() const { return weights_.size(0); }
+
+  /// [batch, steps, columns] as [batch, columns, count()].
+  Tensor operator()(const Tensor& x) const {
+    return soft_clip(linear(transpose(slice(x, 1, -weights_.size(1), weights_.size(1)), 1, 2), weights_));
+  }
+
+ private:
+  Tensor weights_;
 };
-
-/// Going back from the origin: `each` single steps, `each` means of two steps, then of four, and so on.
-std::vector<Stretch> widening(Index steps, Index each) {
-  std::vector<Stretch> stretches;
-  for (Index age = 0, width = 1; age + width <= steps; width *= 2) {
-    const Index count = std::min(each, (steps - age) / width);
-    stretches.push_back({age += count * width, count, width});
-  }
-  return stretches;
-}
-
-Index means_in(const std::vector<Stretch>& stretches) {
-  Index count = 0;
-  for (const Stretch& stretch : stretches) count += stretch.count;
-  return count;
-}
-
-/// [batch, steps, columns] as [batch, means, columns].
-Tensor means_of(const Tensor& x, const std::vector<Stretch>& stretches) {
-  std::vector<Tensor> means;
-  for (const auto [age, count, width] : stretches) {
-    const Tensor steps = slice(x, 1, -age, count * width);
-    means.push_back(width == 1 ? steps : mean(reshape(steps, {x.size(0), count, width, x.size(2)}), 2));
-  }
-  return soft_clip(concatenate(means, 1));
-}
 
 }  // namespace
 
 Network make_mlp(Parameters& parameters, const ModelSettings& model, const NetworkSize& size) {
-  constexpr Index kCompared = 4;
-  std::vector<Stretch> of_target = widening(size.lookback, kMeansOfTarget);
-  // The latest steps as they were a season ago tell how unusual the present is.
-  for (const Index period : {size.season, size.week}) {
-    if (period > 1 && period + kCompared <= size.lookback)
-      of_target.push_back({period + kCompared, kCompared, 1});
-  }
-  const std::vector<Stretch> of_others =
-      widening(std::min(size.lookback, 2 * std::max(size.season, size.horizon)), 1);
+  const Means of_target(size.lookback, kMeansOfTarget, {size.season, size.week}),
+      of_others(std::min(size.lookback, 2 * std::max(size.season, size.horizon)), 1);
   std::vector<Embedding> embeddings;
   for (const Index slots : size.slots)
     embeddings.emplace_back(parameters, "embedding." + std::to_string(embeddings.size()), slots,
                             kCategoryWidth);
   const Index shared =
-      means_in(of_others) * size.others + kCategoryWidth * std::ssize(embeddings) + size.future_columns;
-  const Linear input_layer(parameters, "input", means_in(of_target) + 2 + shared, model.hidden);
+      of_others.count() * size.others + kCategoryWidth * std::ssize(embeddings) + size.future_columns;
+  const Linear input_layer(parameters, "input", of_target.count() + 2 + shared, model.hidden);
   const Tensor of_channel =
       size.targets > 1 ? parameters.add_uniform("channel", {size.targets, model.hidden}, 0.1) : Tensor();
   std::vector<Linear> layers;
@@ -73,13 +68,13 @@ Network make_mlp(Parameters& parameters, const ModelSettings& model, const Netwo
   return {head.last_layers(), [=](const NetworkInput& input) -> NetworkOutput {
             const Index batch = input.targets.size(0);
             std::vector<Tensor> common;
-            if (input.others) common.push_back(reshape(means_of(input.others, of_others), {batch, -1}));
+            if (input.others) common.push_back(reshape(of_others(input.others), {batch, -1}));
             for (size_t i = 0; i < embeddings.size(); ++i) {
               const Index steps = std::min(size.lookback, kCategorySteps);
               common.push_back(0.3 * mean(embeddings[i](slice(input.categories[i], 1, -steps, steps)), 1));
             }
             if (input.future) common.push_back(select(input.future, 1, 0));
-            std::vector<Tensor> parts{transpose(means_of(input.targets, of_target), 1, 2), input.standing};
+            std::vector<Tensor> parts{of_target(input.targets), input.standing};
             if (shared > 0) parts.push_back(as_one_step(concatenate(common, 1)) + full({size.targets, 1}, 0));
 
             const Tensor first = input_layer(concatenate(parts, 2));

@@ -132,7 +132,7 @@ TEST_CASE("by default fit blends candidates, says which, and saves one model") {
   const auto result = shell("fit load.csv --target y --horizon 4 --epochs 2 --device cpu --out run");
   REQUIRE(result.status == 0);
   CHECK_THAT(result.out, mentions("their blend") && mentions("seasonal_naive"));
-  CHECK_THAT(result.errors, mentions("on the validation part"));
+  CHECK_THAT(result.errors, mentions("On the validation part"));
   CHECK_THAT(shell.read("run/report.html"), mentions("of the blend"));
   CHECK(shell("tidegate predict run load.csv").out == shell.read("run/forecast.csv"));
   CHECK_THAT(shell("tidegate inspect run").out, mentions("member") && mentions("ridge"));

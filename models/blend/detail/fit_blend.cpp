@@ -144,16 +144,12 @@ std::string describe_choice(const Trained& blend) {
   const std::vector<Candidate>& all = blend.candidates;
   const Candidate& best = *std::ranges::min_element(all, {}, &Candidate::validation_error);
   const size_t members = blend.model.members().size();
-  std::string text =
-      members == 1
-          ? fmt::format(
-                "auto chose {}: on the validation part, none of the other {} candidates came near it.",
-                best.name, all.size() - 1)
-          : fmt::format(
-                "auto blends the {} of its {} candidates that came near the best on the validation part or "
-                "improved the blend there. "
-                "Alone, {} did best.",
-                members, all.size(), best.name);
+  const Candidate& heaviest = *std::ranges::max_element(all, {}, &Candidate::weight);
+  std::string text = members == 1 ? "auto chose " + heaviest.name : fmt::format("auto blends {}", members);
+  text += fmt::format(" of {} candidates. On the validation part, {} did best, and ", all.size(), best.name);
+  text += heaviest.name == "naive" && &best != &heaviest ? "naive so nearly as well that it weighs most."
+          : members == 1                                 ? "no other came near it."
+                         : "the other members came near it or improved the blend.";
   if (std::ranges::none_of(all, is_network))
     text += fmt::format(" No network was tried: by default that takes {} training windows.",
                         kFewestWindowsForNetworks);

@@ -82,7 +82,7 @@ Shares greedy_shares(BlendError& error, const std::vector<size_t>& allowed, size
 /// candidates that validation cannot tell from the best, and more than half where that part is short.
 void choose_weights(std::vector<Candidate>& candidates, BlendError& error, double windows_apart) {
   const double best = std::ranges::min(candidates, {}, &Candidate::validation_error).validation_error;
-  const double margin = 1.07 + 0.5 / std::sqrt(windows_apart),
+  const double margin = 1.03 * std::exp(1 / std::sqrt(windows_apart)),
                trust = 0.5 * windows_apart / (windows_apart + 5);
   std::vector<size_t> allowed;
   Shares close(candidates.size());
@@ -97,6 +97,32 @@ void choose_weights(std::vector<Candidate>& candidates, BlendError& error, doubl
     candidates[i].weight = trust * fitted[i] + (1 - trust) * equal[i];
 }
 
+Shares weights_of(const std::vector<Candidate>& candidates) {
+  Shares weights(candidates.size());
+  std::ranges::transform(candidates, weights.begin(), &Candidate::weight);
+  return weights;
+}
+
+/// A small gain over repeating the last value is mostly luck, or a passing regime. So naive takes the share
+/// of the blend by which that gain falls short of a tenth.
+void lean_on_naive(std::vector<Candidate>& candidates, BlendError& error) {
+  constexpr double kSureGain = 0.1;
+  const auto naive = std::ranges::find(candidates, "naive", &Candidate::name);
+  if (naive == candidates.end() || naive->validation_error == 0) return;
+  const double gain = 1 - error(weights_of(candidates)) / naive->validation_error;
+  const double kept = std::clamp(gain / kSureGain, 0.0, 1.0);
+  for (Candidate& candidate : candidates) candidate.weight *= kept;
+  naive->weight += 1 - kept;
+}
+
+/// They would cost every forecast their time, and change next to nothing.
+void drop_slight_members(std::vector<Candidate>& candidates) {
+  const double slight = std::min(0.02, 0.5 / static_cast<double>(candidates.size()));
+  double total = 0;
+  for (Candidate& candidate : candidates) total += candidate.weight *= candidate.weight < slight ? 0 : 1;
+  for (Candidate& candidate : candidates) candidate.weight /= total;
+}
+
 }  // namespace
 
 double weigh(std::vector<Candidate>& candidates, const Settings& settings, const Tables& tables,
@@ -106,12 +132,13 @@ double weigh(std::vector<Candidate>& candidates, const Settings& settings, const
                    kernels::cpu_backend(cpu->name(), 1));
   for (size_t i = 0; i < candidates.size(); ++i)
     candidates[i].validation_error = error(with_one_more(Shares(candidates.size()), i));
-  if (choose)
+  if (choose) {
     choose_weights(candidates, error,
                    1.0 * std::ssize(candidates[0].trained.windows.validation) / settings.horizon);
-  Shares weights(candidates.size());
-  std::ranges::transform(candidates, weights.begin(), &Candidate::weight);
-  return error(weights);
+    lean_on_naive(candidates, error);
+    drop_slight_members(candidates);
+  }
+  return error(weights_of(candidates));
 }
 
 }  // namespace tidegate
