@@ -1,6 +1,8 @@
 #include <tidegate/models/intervals/calibrate.hpp>
 
 #include <algorithm>
+#include <array>
+#include <numeric>
 #include <set>
 #include <utility>
 
@@ -45,7 +47,11 @@ struct Group {
   double rows = 0;
   int32_t last_row = -1;
 
-  double typical() { return quantile(sizes, 0.8); }
+  /// Where most errors are next to zero, as with intermittent demand, ratios of quantiles would be wild.
+  double typical() {
+    const double mean = std::reduce(sizes.begin(), sizes.end(), 0.0) / std::max<double>(1, std::ssize(sizes));
+    return std::max(quantile(sizes, 0.8), mean);
+  }
 
   /// The conformal bound. Errors `ahead` steps ahead are alike for that many rows, so they count for less.
   /// Past the highest level that so few can vouch for, it follows an exponential tail.
@@ -78,16 +84,34 @@ std::vector<double> find_factors(const Residuals& residuals, int32_t Residual::*
   return factors;
 }
 
-/// Returns the factors, and divides each half of the residuals by those of the other half: factors flatter
-/// the residuals that they were found on, and the bands would come out too narrow.
-std::vector<double> take_factors(Residuals& residuals, int32_t Residual::* key, size_t count) {
-  std::vector<double> factors = find_factors(residuals, key, count), of_half[2];
+std::array<std::vector<double>, 2> factors_of_halves(const Residuals& residuals, int32_t Residual::* key,
+                                                     size_t count) {
+  std::array<std::vector<double>, 2> of_half;
   for (const int half : {0, 1}) {
     Residuals own;
     std::ranges::copy_if(residuals, std::back_inserter(own),
                          [&](const Residual& residual) { return residual.half == half; });
     of_half[half] = find_factors(own, key, count);
   }
+  return of_half;
+}
+
+/// Whether both halves of the validation part find errors large in the same parts of the season. Otherwise
+/// the pattern is chance, and would blow bands up at random.
+bool has_seasonal_errors(const Residuals& residuals, size_t parts) {
+  const auto [first, second] = factors_of_halves(residuals, &Residual::season_part, parts);
+  const auto covariance = [&](const std::vector<double>& x, const std::vector<double>& y) {
+    return std::transform_reduce(x.begin(), x.end(), y.begin(), 0.0) -
+           std::reduce(x.begin(), x.end()) * std::reduce(y.begin(), y.end()) / static_cast<double>(parts);
+  };
+  return covariance(first, second) > 0.4 * std::sqrt(covariance(first, first) * covariance(second, second));
+}
+
+/// Returns the factors, and divides each half of the residuals by those of the other half: factors flatter
+/// the residuals that they were found on, and the bands would come out too narrow.
+std::vector<double> take_factors(Residuals& residuals, int32_t Residual::* key, size_t count) {
+  std::vector<double> factors = find_factors(residuals, key, count);
+  const auto of_half = factors_of_halves(residuals, key, count);
   for (Residual& residual : residuals)
     residual.size /= static_cast<float>(of_half[1 - residual.half][residual.*key]);
   return factors;
@@ -107,8 +131,11 @@ Calibration::Target calibrate_target(Residuals residuals, const Dataset& data,
   std::ranges::sort(residuals, {}, &Residual::row);
   const std::vector<bool> quiet = quiet_parts(residuals, parts);
   const std::vector<double> step_factors = take_factors(residuals, &Residual::step, data.horizon);
-  Calibration::Target target{.by_season = take_factors(residuals, &Residual::season_part, parts)};
-  std::erase_if(residuals, [&](const Residual& residual) { return quiet[residual.season_part]; });
+  Calibration::Target target{.by_season = std::vector<double>(parts, 1)};
+  if (has_seasonal_errors(residuals, parts)) {
+    target.by_season = take_factors(residuals, &Residual::season_part, parts);
+    std::erase_if(residuals, [&](const Residual& residual) { return quiet[residual.season_part]; });
+  }
   if (data.series.size() > 1) {
     const std::vector<double> factors = take_factors(residuals, &Residual::series, data.series.size());
     for (size_t i = 0; i < factors.size(); ++i) target.by_series[data.series[i].name] = factors[i];

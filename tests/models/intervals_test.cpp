@@ -76,3 +76,10 @@ TEST_CASE("quantile and Gaussian heads widen their bands when an input says that
   CHECK(width(alarmed, 0) / width(result.forecast.traces[0], 0) == Approx(5).epsilon(0.35));
   CHECK(result.test.model.scores.coverage.at(80) == Approx(0.8).margin(0.07));
 }
+
+TEST_CASE("the bands of intermittent demand stay on the scale of its values") {
+  Random random(1);
+  const std::string text = hourly("y", 700, [&](int) { return random.normal() > 1.3 ? "40" : "0"; });
+  const FitResult result = fit_text(text, "model=mlp ridge=false horizon=6 epochs=10");
+  for (const double high : result.forecast.traces[0].bands[1].high) CHECK(high < 80);
+}
