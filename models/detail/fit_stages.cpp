@@ -51,6 +51,16 @@ std::vector<int32_t> origins_through(Through through, const Dataset& data, int l
   return origins;
 }
 
+/// Nothing validates a second training, but it should not do worse on the part that only it has seen.
+bool has_gone_wrong(const Model& again, const Trained& first, const Tables& tables, Through through) {
+  const std::vector<int32_t> origins =
+      sample_origins(through == Through::validation ? first.windows.validation : first.windows.test, 512);
+  const auto error = [&](const Model& model) {
+    return score(model, tables, origins, 1, cpu_backend(model.settings())).scaled_mae;
+  };
+  return error(again) > 1.2 * error(first.model);
+}
+
 }  // namespace
 
 Trained set_up(const Settings& settings, const Tables& tables) {
@@ -98,6 +108,11 @@ std::optional<Model> train_again(Trained& trained, const Tables& tables, Through
     const TrainingLog log = train_at_rates(model, tables, origins, rates,
                                            training_backend(model, tables, origins, trained.notes), observer);
     if (log.end != TrainingLog::End::last_epoch) return std::nullopt;
+  }
+  if (has_gone_wrong(model, trained, tables, through)) {
+    trained.notes.emplace_back(
+        "Training again did worse on the very rows that it added, so it is discarded.");
+    return trained.model;
   }
   model.trained_until = trained.model.trained_until;
   model.calibration = trained.model.calibration;

@@ -133,3 +133,19 @@ TEST_CASE("the head for every step copies the same point of the last season, aft
           .test;
   CHECK(board.model.scores.mae < 0.25 * board.baselines[0].scores.mae);
 }
+
+TEST_CASE("auto gives way to ridge where the truth is linear, and to naive where validation is flat") {
+  Random random(1);
+  const auto wave = [&](int row) { return fmt::to_string(std::sin(row * 0.2618) + 0.1 * random.normal()); };
+  const Scoreboard board = fit_text(hourly("y", 1300, wave), "model=auto lookback=auto epochs=6").test;
+  CHECK(board.model.scores.mae < 1.03 * board.best_baseline().scores.mae);
+  const auto late = [](int row) { return row < 350 ? "0" : fmt::to_string(100 + wiggle(row)); };
+  CHECK(fit_text(hourly("y", 400, late), kAutoTask).model.members().at(0).name == "naive");
+}
+
+TEST_CASE("a second training that goes wrong is discarded") {
+  // The validation part dwarfs the training part, and float sums lose what the first fit had found.
+  const auto soaring = [](int row) { return fmt::to_string(std::exp(row / 40.0)); };
+  const Scoreboard board = fit_text(hourly("y", 700, soaring), kAutoTask + std::string("horizon=6")).test;
+  CHECK(board.model.scores.mae < 1e-3 * board.baselines[0].scores.mae);
+}

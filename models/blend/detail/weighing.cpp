@@ -103,17 +103,21 @@ Shares weights_of(const std::vector<Candidate>& candidates) {
   return weights;
 }
 
-/// A small gain over repeating the last value is mostly luck, or a passing regime. So naive takes the share
-/// of the blend by which that gain falls short of a tenth.
-void lean_on_naive(std::vector<Candidate>& candidates, BlendError& error) {
-  constexpr double kSureGain = 0.1;
-  const auto naive = std::ranges::find(candidates, "naive", &Candidate::name);
-  if (naive == candidates.end() || naive->validation_error == 0) return;
-  const double gain = 1 - error(weights_of(candidates)) / naive->validation_error;
-  const double kept = std::clamp(gain / kSureGain, 0.0, 1.0);
-  for (Candidate& candidate : candidates) candidate.weight *= kept;
-  naive->weight += 1 - kept;
-}
+/// Hands a baseline that share of the blend by which the blend's gain over it falls short of `enough`: all of
+/// it at `none`, if validation is wholly trusted.
+struct Leaning {
+  double none, enough, trust;
+
+  void apply(const std::string& name, std::vector<Candidate>& candidates, BlendError& error) const {
+    const auto baseline = std::ranges::find(candidates, name, &Candidate::name);
+    if (baseline == candidates.end()) return;
+    const double own = baseline->validation_error,
+                 gain = own > 0 ? 1 - error(weights_of(candidates)) / own : none;
+    const double share = trust * std::clamp((enough - gain) / (enough - none), 0.0, 1.0);
+    for (Candidate& candidate : candidates) candidate.weight *= 1 - share;
+    baseline->weight += share;
+  }
+};
 
 /// They would cost every forecast their time, and change next to nothing.
 void drop_slight_members(std::vector<Candidate>& candidates) {
@@ -133,9 +137,13 @@ double weigh(std::vector<Candidate>& candidates, const Settings& settings, const
   for (size_t i = 0; i < candidates.size(); ++i)
     candidates[i].validation_error = error(with_one_more(Shares(candidates.size()), i));
   if (choose) {
-    choose_weights(candidates, error,
-                   1.0 * std::ssize(candidates[0].trained.windows.validation) / settings.horizon);
-    lean_on_naive(candidates, error);
+    const double apart = 1.0 * std::ssize(candidates[0].trained.windows.validation) / settings.horizon;
+    choose_weights(candidates, error, apart);
+    // Where the truth is linear or repeats itself, every other member only adds noise.
+    for (const char* name : {"seasonal_naive", "ridge"})
+      Leaning{-0.02, 0, apart * apart / (apart * apart + 25)}.apply(name, candidates, error);
+    // A small gain over repeating the last value is mostly luck, or a passing regime.
+    Leaning{0, 0.1, 1}.apply("naive", candidates, error);
     drop_slight_members(candidates);
   }
   return error(weights_of(candidates));
