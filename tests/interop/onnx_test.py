@@ -104,6 +104,7 @@ def test_every_model(tmp_path, name):
         "model=segment_gru target=x layers=2 segment=3 loss=quantile ridge=false",
         "model=seq2seq strategy=recursive loss=gaussian gap=1 ridge=false",
         "model=cnn_bigru kernel=4 readout=mean ridge=false",
+        "model=gru transform=log",
         "model=seasonal_naive lookback=24 gap=1",
     ],
 )
