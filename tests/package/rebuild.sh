@@ -28,10 +28,12 @@ subdirectory() {
 # Runs the manual's examples and the command in an environment that has nothing but the package.
 check_installed() {
   /usr/bin/python3 -m venv venv
-  venv/bin/pip install --quiet "$1"
+  venv/bin/pip install --quiet "$@"
   cp "$source/datasets/demo/seattle-weather.csv" .
   sh "$source/tests/support/page_code.sh" "$source/docs/python.md" python | venv/bin/python -
   venv/bin/tidegate predict run seattle-weather.csv
+  # This command is a module, which the tool must find in the environment.
+  venv/bin/tidegate export run --onnx model.onnx
 }
 
 wheel() {
@@ -41,7 +43,7 @@ wheel() {
 }
 
 # This takes the last commit, not the working tree.
-git_url() { check_installed "tidegate[plot] @ git+file://$source"; }
+git_url() { check_installed "git+file://$source" matplotlib; }
 
 threads() {
   cmake -S "$source" -B "$source/build-threads" -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS='-fsanitize=thread -g1' \
