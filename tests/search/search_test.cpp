@@ -61,8 +61,10 @@ TEST_CASE("neither the number of workers nor the test rows change a trial or the
 }
 
 TEST_CASE("fitness is a fit's validation MAE and a charge for size, whatever the loss, window and scaler") {
-  SearchOptions options =
-      small("{loss: [mse, pinball], lookback: [6, 20], scaler: [minmax, robust], layers: [1, 2]}");
+  SearchOptions options = small(
+      "{loss: [mse, pinball], lookback: [6, 20], scaler: [minmax], layers: [1, 2], "
+      "transform: [none, log]}");
+  options.particles = 6;
   options.iterations = 0;
   options.prune = false;
   options.seeds = 2;

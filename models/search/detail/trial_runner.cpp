@@ -87,8 +87,8 @@ void TrialRunner::start_from_ridge(const Model& model, const Task& task) const {
   const std::optional<Ridge>& ridge = model.ridge();
   if (!ridge) return;
   const Settings& settings = task.settings;
-  const std::string key = fmt::format("{} {} {} {}", settings.lookback, settings.strategy,
-                                      settings.data.calendar, tables_key(settings));
+  const std::string key = fmt::format("{} {} {} {} {}", settings.lookback, settings.strategy,
+                                      settings.model.transform, settings.data.calendar, tables_key(settings));
   const Index targets = model.schema().target_count();
   std::unique_lock lock(ridges_mutex_);
   if (const auto known = ridges_.find(key); known != ridges_.end()) {
