@@ -18,7 +18,13 @@ from statistics import geometric_mean, median
 from search_optuna import run_optuna
 from search_tasks import LOOKBACK, SPACE, TASKS, TEST_ROWS, TRAIN_ROWS, VALIDATION_ROWS, Outcome
 
-VARIANTS = {"pruned": [], "unpruned": ["--no-prune"], "random": ["--method", "random"]}
+SHORT = "--iterations=7"
+VARIANTS = {
+    "pruned": [SHORT],
+    "unpruned": [SHORT, "--no-prune"],
+    "random": [SHORT, "--method=random"],
+    "default": [],
+}
 
 
 def cpu_seconds(pid: int) -> float:
@@ -76,7 +82,6 @@ class Case:
             "split": f"{TRAIN_ROWS},{VALIDATION_ROWS},{TEST_ROWS}",
             "set": "hidden=16",
             "space": folder / "space.yaml",
-            "iterations": self.options.iterations,
             "seed": self.seed,
             "workers": 1,
         }
@@ -125,7 +130,7 @@ def pruning_columns() -> list[Column]:
 
 def optuna_columns() -> list[Column]:
     def catching_up(case: Case) -> float:
-        return case.outcome("pruned").seconds_to_reach(case.outcome("optuna").fitness)
+        return case.outcome("default").seconds_to_reach(case.outcome("optuna").fitness)
 
     def timed(heading: str, value: Callable[[Case], float], form: str = "{:.1f}") -> Column:
         return Column(heading, value, lambda x: "never" if math.isinf(x) else form.format(x), median)
@@ -133,14 +138,14 @@ def optuna_columns() -> list[Column]:
     return [
         timed("Optuna, s", lambda case: case.outcome("optuna").cpu_seconds),
         timed("to its best, s", lambda case: case.outcome("optuna").gains[-1][0]),
-        timed("tidegate, s", lambda case: case.outcome("pruned").cpu_seconds),
+        timed("tidegate, s", lambda case: case.outcome("default").cpu_seconds),
         timed("to Optuna's best, s", catching_up),
         timed(
             "share of Optuna's time",
             lambda case: catching_up(case) / case.outcome("optuna").cpu_seconds,
             "{:.2f}",
         ),
-        replace(fitness_against("winner's fitness, against Optuna's", "pruned", "optuna"), summary=median),
+        replace(fitness_against("winner's fitness, against Optuna's", "default", "optuna"), summary=median),
     ]
 
 
@@ -153,7 +158,6 @@ def main() -> None:
     parser.add_argument("--program", type=Path, default=root / "build" / "tools" / "tidegate")
     parser.add_argument("--work", type=Path, default=root / "runs" / "search-bench")
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--iterations", type=int, default=7, help="of 15 particles (default: %(default)s)")
     parser.add_argument(
         "--optuna-trials", type=int, default=50, help="0 leaves it out (default: %(default)s)"
     )
