@@ -36,5 +36,6 @@ std::vector<Setting> declare(Settings& settings);
 
 /// Throws InputError, with the nearest key, if there is none of that name.
 Setting find_setting(Settings& settings, const std::string& name);
+const Setting& find_setting(const std::vector<Setting>& declared, const std::string& name);
 
 }  // namespace tidegate

@@ -42,9 +42,13 @@ int default_segment(const Settings& settings) {
 
 /// Networks overfit a small file within a pass or two, so an epoch is short, and training is limited in
 /// steps.
-void settle_training(TrainSettings& train, int rows) {
+void settle_training(TrainSettings& train, int rows, int targets) {
   constexpr int kSteps = 4000, kPatientSteps = 400;
-  settle(train.epoch_windows, std::clamp(rows / 10, 6400, 65536));
+  // A window of many targets is many examples, and costs as much.
+  const int batch = std::clamp(256 / targets, 4, 64);
+  settle(train.batch_size, batch);
+  settle(train.epoch_windows, std::clamp(rows / 10, 6400, 65536) * batch / 64);
+  settle(train.validation_windows, 32 * batch);
   const int windows = train.epoch_windows > 0 ? std::min(rows, train.epoch_windows) : rows;
   const int steps = (windows - 1) / train.batch_size + 1;
   settle(train.epochs, std::clamp(kSteps / steps, 20, 300));
@@ -132,7 +136,7 @@ Settings resolve_settings(Settings settings, const Dataset& data) {
   settle(model.hidden, rows < 3000 ? 32 : 64);
   settle(model.head_width, model.head == "steps" ? 32 : model.hidden);
   settle(model.width, (model.hidden + model.heads - 1) / model.heads * model.heads);
-  settle_training(settings.train, rows);
+  settle_training(settings.train, rows, data.schema.target_count());
   check_architecture(settings);
   return settings;
 }

@@ -116,6 +116,13 @@ std::string Setting::allowed() const {
 }
 
 Setting find_setting(Settings& settings, const std::string& name) {
+  return find_setting(declare(settings), name);
+}
+
+const Setting& find_setting(const std::vector<Setting>& declared, const std::string& name) {
+  // Stored settings have their full keys, and are read at every start.
+  if (const auto exact = std::ranges::find(declared, name, &Setting::key); exact != declared.end())
+    return *exact;
   const auto normal = [](const std::string& text) {
     std::string key = lower_case(trimmed(text));
     std::ranges::replace(key, '-', '_');
@@ -123,7 +130,7 @@ Setting find_setting(Settings& settings, const std::string& name) {
   };
   const std::string wanted = normal(name);
   Texts full_keys, short_keys;
-  for (const Setting& setting : declare(settings)) {
+  for (const Setting& setting : declared) {
     full_keys.push_back(setting.key);
     short_keys.push_back(setting.key.substr(setting.key.find('.') + 1));
     if (wanted == setting.key || wanted == short_keys.back() ||
@@ -149,7 +156,8 @@ void assign(Settings& settings, const Assignment& assignment) {
 
 Settings make_settings(const std::vector<Assignment>& assignments) {
   const auto applied_to = [&](Settings settings) {
-    for (const Assignment& assignment : assignments) assign(settings, assignment);
+    const std::vector<Setting> declared = declare(settings);
+    for (const auto& [key, values] : assignments) find_setting(declared, key).write(values);
     return settings;
   };
   return applied_to(preset_settings(applied_to({}).preset));

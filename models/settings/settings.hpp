@@ -40,12 +40,13 @@ struct TrainSettings {
   std::string loss = "mae";
   double huber_delta = 1;
   double quantile = 0.9;
+  double peak_weight = 0;
   std::string optimizer = "adamw";
   double learning_rate = 3e-3;
   double momentum = 0.9;
   double weight_decay = 0.05;
   double clip_norm = 1;
-  int batch_size = 64;
+  int batch_size = kAuto;
   int epochs = kAuto;
   int patience = kAuto;
   std::string monitor = "loss";
@@ -57,7 +58,7 @@ struct TrainSettings {
   int stride = 1;
   double averaging = 0.25;
   int epoch_windows = kAuto;
-  int validation_windows = 2048;
+  int validation_windows = kAuto;
   int seed = 0;
   bool retrain = true;
   bool refit = false;

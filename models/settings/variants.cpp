@@ -14,10 +14,11 @@ Variant parse_variant(const std::string& text, const Settings& base) {
   std::istringstream parts(text);
   std::string part;
   std::getline(parts, part, ':');
-  assign(variant.settings, {"model.name", {part}});
+  const std::vector<Setting> declared = declare(variant.settings);
+  find_setting(declared, "model.name").write({part});
   while (std::getline(parts, part, ':')) {
     const Assignment assignment = parse_assignment(part);
-    const Setting setting = find_setting(variant.settings, assignment.key);
+    const Setting& setting = find_setting(declared, assignment.key);
     if (setting.shapes_the_task()) {
       throw InputError(
           fmt::format("'{}': models that are compared or blended share {}. Give it once, with --set.", text,

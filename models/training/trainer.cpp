@@ -14,7 +14,10 @@ constexpr double kOuterQuantile = 0.1;
 
 Loss named_loss(const std::string& name, const TrainSettings& train, const ModelOutput& output, Steps steps,
                 const Batches& batches) {
-  const Tensor &forecast = output.forecast, actual = batches.labels(steps), weights = batches.weights(steps);
+  const Tensor &forecast = output.forecast, actual = batches.labels(steps);
+  Tensor weights = batches.weights(steps);
+  if (train.peak_weight > 0 && name == train.loss)
+    weights = weights * (train.peak_weight * relu(actual) + 1.0);
   if (name == "gaussian") return gaussian_loss(forecast, 2 * log(output.above), actual, weights);
   if (name == "quantile") {
     const Tensor error = actual - forecast;

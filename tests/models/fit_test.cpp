@@ -1,3 +1,5 @@
+#include <numeric>
+
 #include <tidegate/models/compare.hpp>
 #include <tidegate/models/settings/defaults.hpp>
 #include <tidegate/tests/models/samples.hpp>
@@ -178,4 +180,21 @@ TEST_CASE("a comparison has the scores of the single fits, and their spread") {
         Approx(std::abs(first.test.model.scores.mae - second) / std::sqrt(2)));
   CHECK(comparison.contenders[3].mae == first.test.baselines[2].scores.mae);
   CHECK_THAT(refusal([&] { parse_variant("gru:horizon=2", base); }), mentions("forecast.horizon"));
+}
+
+TEST_CASE("peak_weight moves a forecast of noise to the weighted median") {
+  // Scaled, the values are -0.65 and 1.53. With w = 2, the 30% of peaks weigh 0.3 * 4.06, which is over 0.7.
+  Random random(1);
+  const std::string text = hourly("y", 1500, [&](int) { return random.normal() > 0.52 ? "10" : "0"; });
+  const auto mean_forecast = [&](const std::string& words) {
+    const std::vector<double> values = fit_text(text,
+                                                "model=mlp head=linear anchor=none ridge=false lookback=1 "
+                                                "calendar=false epochs=8 learning_rate=0.02 " +
+                                                    words)
+                                           .forecast.traces[0]
+                                           .forecast;
+    return std::reduce(values.begin(), values.end()) / 4;
+  };
+  CHECK(mean_forecast("") < 2);
+  CHECK(mean_forecast("peak_weight=2") > 8);
 }
