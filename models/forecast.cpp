@@ -37,6 +37,11 @@ Tables prepare_for(const Model& model, Table table) {
       prepare(std::move(table), model.schema(), {settings.horizon, settings.gap}, settings.lookback));
 }
 
+void append_all(Forecast& forecast, const WindowForecast& window, const Dataset& data) {
+  for (int target = 0; target < data.schema.target_count(); ++target)
+    append(forecast.traces.emplace_back(), window, data, target);
+}
+
 Forecast predict(const Model& model, const Tables& tables, const kernels::BackendPtr& backend) {
   const Dataset& data = *tables.data;
   const std::vector<int32_t> origins = forecast_origins(data, model.settings().lookback);
@@ -46,10 +51,8 @@ Forecast predict(const Model& model, const Tables& tables, const kernels::Backen
                     {},
                     attention_at(model, tables, origins, backend),
                     data.notes};
-  forecast_windows(model, tables, origins, backend, [&](const WindowForecast& window) {
-    for (int target = 0; target < data.schema.target_count(); ++target)
-      append(forecast.traces.emplace_back(), window, data, target);
-  });
+  forecast_windows(model, tables, origins, backend,
+                   [&](const WindowForecast& window) { append_all(forecast, window, data); });
   return forecast;
 }
 

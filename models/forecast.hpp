@@ -45,6 +45,8 @@ std::string lacking_future(const Model& model, const Dataset& data);
 
 /// A table, scaled and filled as the model's training data was.
 Tables prepare_for(const Model& model, Table table);
+/// Adds a trace for each target.
+void append_all(Forecast& forecast, const WindowForecast& window, const Dataset& data);
 
 // The parts that every CSV file of forecasts has.
 

@@ -90,6 +90,40 @@ void Forecaster::add_bands(size_t target, Limits limits, WindowForecast& window)
   }
 }
 
+Window placeholders_for(const Model& model) {
+  const Columns columns(model.schema());
+  const Index steps_ahead = model.settings().gap + model.settings().horizon;
+  return {placeholder({1, model.steps_read(), columns.all}),
+          columns.known > 0 ? placeholder({1, steps_ahead, columns.known}) : Tensor(),
+          placeholder({1, 1, columns.targets})};
+}
+
+DatasetUnscaler::DatasetUnscaler(Forecaster& forecaster, const Dataset& data)
+    : forecaster_(forecaster),
+      data_(data),
+      negative_rows_(data.schema.target_count()),
+      window_(forecaster.blank_window()) {
+  for (size_t cell = 0; cell < data.observed.size(); ++cell) {
+    if (data.observed[cell] < 0)
+      negative_rows_[cell % negative_rows_.size()].push_back(cell / negative_rows_.size());
+  }
+}
+
+const WindowForecast& DatasetUnscaler::window(size_t batch_row, int32_t origin) {
+  window_.series = &data_.series_of(origin);
+  window_.origin = origin;
+  window_.first_row = origin + data_.gap + 1;
+  window_.actual =
+      std::span(data_.observed).subspan(window_.first_row * negative_rows_.size(), window_.values.size());
+  const auto has_negative = [this, origin](size_t target) {
+    const auto next =
+        std::ranges::upper_bound(negative_rows_[target], origin - forecaster_.model().settings().lookback);
+    return next != negative_rows_[target].end() && *next <= origin;
+  };
+  forecaster_.unscale(batch_row, has_negative, data_.source, window_);
+  return window_;
+}
+
 Rounding::Rounding(const Scale& scale, Limits limits)
     : per_unit_(std::max(1.0, std::pow(10.0, 5 - std::floor(std::log10(scale.deviation))))),
       limits_(limits) {}

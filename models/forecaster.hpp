@@ -13,6 +13,7 @@ class Forecaster {
 
   Forecaster(const Model& model, const Window& window, const kernels::BackendPtr& backend);
 
+  const Model& model() const { return model_; }
   /// For writing the windows' inputs.
   Program& program() { return program_; }
   void run();
@@ -34,6 +35,25 @@ class Forecaster {
   size_t targets_, cells_;
   std::vector<int> season_parts_;
   std::vector<float> values_, below_, above_;
+};
+
+/// The inputs of one window, to be written before each run.
+Window placeholders_for(const Model& model);
+
+/// Forecaster::unscale for the windows of a dataset. It refers to both.
+class DatasetUnscaler {
+ public:
+  DatasetUnscaler(Forecaster& forecaster, const Dataset& data);
+
+  /// Valid until the next call.
+  const WindowForecast& window(size_t batch_row, int32_t origin);
+
+ private:
+  Forecaster& forecaster_;
+  const Dataset& data_;
+  /// For each target, the rows in which it was observed below zero.
+  std::vector<std::vector<int32_t>> negative_rows_;
+  WindowForecast window_;
 };
 
 /// Takes from a target's forecasts the digits that are only float32's rounding.

@@ -5,17 +5,6 @@
 #include <tidegate/models/forecaster.hpp>
 
 namespace tidegate {
-namespace {
-
-Window placeholders_for(const Model& model) {
-  const Columns columns(model.schema());
-  const Index steps_ahead = model.settings().gap + model.settings().horizon;
-  return {placeholder({1, model.steps_read(), columns.all}),
-          columns.known > 0 ? placeholder({1, steps_ahead, columns.known}) : Tensor(),
-          placeholder({1, 1, columns.targets})};
-}
-
-}  // namespace
 
 struct Stream::Parts {
   Parts(Model shared, const std::string& name)

@@ -1,9 +1,7 @@
 tidegate_require(CLI11 libcli11-dev)
 
-add_library(commands STATIC command_line.cpp commands.cpp fit_suggestion.cpp inspect.cpp progress.cpp tables.cpp)
-target_sources(commands PRIVATE search_command.cpp search_progress.cpp)
-target_link_libraries(commands PRIVATE tidegate_mpi_loader)
-target_sources(commands PRIVATE heap.cpp modules.cpp)
+add_library(commands STATIC command_line.cpp commands.cpp fit_suggestion.cpp heap.cpp inspect.cpp modules.cpp
+  progress.cpp search_command.cpp search_progress.cpp tables.cpp)
 target_link_libraries(commands PUBLIC tidegate PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(commands PRIVATE TIDEGATE_VERSION="${PROJECT_VERSION}")
 
@@ -34,3 +32,6 @@ endfunction()
 
 tidegate_add_command_module(export tidegate_onnx)
 tidegate_add_command_module(serve tidegate_http)
+if(TARGET tidegate_mpi)
+  add_dependencies(tidegate_tool tidegate_mpi)
+endif()

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <tidegate/interop/mpi/mpi_cluster.hpp>
 #include <tidegate/models/storage/run_folder.hpp>
+#include <tidegate/tools/modules.hpp>
 #include <tidegate/tools/search_progress.hpp>
 #include <tidegate/tools/tables.hpp>
 

@@ -11,14 +11,6 @@ std::vector<Tensor> parts_of(const Window& window) {
   return {window.history, window.last_observed, window.future};
 }
 
-Window placeholders_for(const Model& model) {
-  const Columns columns(model.schema());
-  const Index steps_ahead = model.settings().gap + model.settings().horizon;
-  return {placeholder({1, model.steps_read(), columns.all}),
-          columns.known > 0 ? placeholder({1, steps_ahead, columns.known}) : Tensor(),
-          placeholder({1, 1, columns.targets})};
-}
-
 }  // namespace
 
 Predictor::Predictor(const Model& model, const kernels::BackendPtr& backend)
@@ -36,6 +28,7 @@ Forecast Predictor::operator()(Table table) {
   batches.start(gather, origins);
   Forecast forecast{
       .has_series = !data.schema.series.empty(), .levels = model_.calibration.levels, .notes = data.notes};
+  DatasetUnscaler unscaler(forecaster_, data);
   std::vector<float> values;
   for (const int32_t origin : origins) {
     gather.run();
@@ -45,27 +38,9 @@ Forecast Predictor::operator()(Table table) {
       forecaster_.program().write(inputs[i], values);
     }
     forecaster_.run();
-    append_forecast(data, origin, forecast);
+    append_all(forecast, unscaler.window(0, origin), data);
   }
   return forecast;
-}
-
-void Predictor::append_forecast(const Dataset& data, int32_t origin, Forecast& forecast) {
-  const size_t targets = data.schema.target_count();
-  WindowForecast window = forecaster_.blank_window();
-  window.series = &data.series_of(origin);
-  window.origin = origin;
-  window.first_row = origin + data.gap + 1;
-  window.actual = std::span(data.observed).subspan(window.first_row * targets, window.values.size());
-  const auto has_negative = [&](size_t target) {
-    for (int back = 0; back < model_.settings().lookback; ++back) {
-      if (data.observed[(origin - back) * targets + target] < 0) return true;
-    }
-    return false;
-  };
-  forecaster_.unscale(0, has_negative, data.source, window);
-  for (size_t target = 0; target < targets; ++target)
-    append(forecast.traces.emplace_back(), window, data, target);
 }
 
 }  // namespace tidegate::http

@@ -14,8 +14,6 @@ class Predictor {
   Forecast operator()(Table table);
 
  private:
-  void append_forecast(const Dataset& data, int32_t origin, Forecast& forecast);
-
   const Model& model_;
   Window inputs_;
   Forecaster forecaster_;
