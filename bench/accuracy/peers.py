@@ -5,11 +5,12 @@ import contextlib
 import json
 import sys
 import time
+from typing import Any
 
 import pandas as pd
 from neuralforecast import NeuralForecast, models
 from statsforecast import StatsForecast
-from statsforecast.models import MSTL, AutoETS
+from statsforecast.models import AutoETS
 
 VALIDATION, TEST = 1, 2
 
@@ -19,13 +20,15 @@ def rows_in(part: int, series: pd.DataFrame) -> int:
     return int(count)
 
 
-def neural(series: pd.DataFrame, options: argparse.Namespace) -> pd.DataFrame:
-    # The GRU's default of two layers of 200 takes some ten minutes a file.
+def neural(series: pd.DataFrame, options: argparse.Namespace) -> Any:
+    # The GRU's default of two layers of 200 is some thirty times the work.
     sizes = {"encoder_hidden_size": 64, "encoder_n_layers": 1} if options.peer == "GRU" else {}
     model = getattr(models, options.peer)(
         h=options.horizon,
         input_size=options.lookback,
         early_stop_patience_steps=2,
+        # NHITS's default. The GRU's, of none, gives PyTorch 2.16 a step size that it refuses.
+        num_lr_decays=3,
         alias="forecast",
         logger=False,
         enable_progress_bar=False,
@@ -38,11 +41,9 @@ def neural(series: pd.DataFrame, options: argparse.Namespace) -> pd.DataFrame:
     )
 
 
-def statistical(series: pd.DataFrame, options: argparse.Namespace) -> pd.DataFrame:
+def statistical(series: pd.DataFrame, options: argparse.Namespace) -> Any:
     """Fitted once, just before the test part, and then applied to each origin's latest rows."""
-    season = options.season
-    model = AutoETS(season, alias="forecast") if season <= 24 else MSTL(season, alias="forecast")
-    return StatsForecast([model], freq=1).cross_validation(
+    return StatsForecast([AutoETS(options.season, alias="forecast")], freq=1).cross_validation(
         options.horizon,
         series[["unique_id", "ds", "y"]],
         n_windows=rows_in(TEST, series) - options.horizon + 1,
@@ -53,7 +54,7 @@ def statistical(series: pd.DataFrame, options: argparse.Namespace) -> pd.DataFra
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("peer", choices=["NHITS", "GRU", "ETS/MSTL"])
+    parser.add_argument("peer", choices=["NHITS", "GRU", "AutoETS"])
     for name in ["horizon", "lookback", "season"]:
         parser.add_argument(name, type=int)
     options = parser.parse_args()
@@ -62,7 +63,7 @@ def main() -> None:
 
     wall, cpu = time.perf_counter(), time.process_time()
     with contextlib.redirect_stdout(sys.stderr):
-        forecasts = (statistical if options.peer == "ETS/MSTL" else neural)(series, options)
+        forecasts = (statistical if options.peer == "AutoETS" else neural)(series, options)
     times = {"seconds": time.perf_counter() - wall, "cpu_seconds": time.process_time() - cpu}
 
     scored = forecasts.merge(series, on=["unique_id", "ds"]).dropna(subset="actual")

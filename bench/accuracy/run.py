@@ -16,7 +16,7 @@ from tasks import Task, generated_tasks, listed_tasks
 HERE = Path(__file__).parent
 BASELINES = ["naive", "seasonal_naive", "ridge"]
 PRESETS = ["bigru", "pso_bigru", "attention_gru", "transformer_bigru"]
-PEERS = ["NHITS", "GRU", "ETS/MSTL"]
+PEERS = ["NHITS", "GRU", "AutoETS"]
 
 Result = dict[str, Any]
 
@@ -61,7 +61,7 @@ def run_peer(task: Task, peer: str, options: argparse.Namespace) -> Result:
 
 
 def result_of(task: Task, contender: str, options: argparse.Namespace) -> Result:
-    stored = options.out / f"{task.file.stem}.{contender.replace('/', '-')}.json"
+    stored = options.out / f"{task.file.stem}.{contender}.json"
     if stored.exists():
         return dict(json.loads(stored.read_text(encoding="utf-8")))
     try:
@@ -111,11 +111,10 @@ def main() -> None:
     options = parser.parse_args()
     options.out.mkdir(parents=True, exist_ok=True)
 
-    for tasks, beside in [
-        (listed_tasks(options.tasks, options.folder), options.beside),
-        (generated_tasks(options.out, options.seeds), []),
+    for tasks, names in [
+        (listed_tasks(options.tasks, options.folder), ["default", *options.beside]),
+        (generated_tasks(options.out, options.seeds), ["default"]),
     ]:
-        names = ["default", *beside]
         if tasks:
             print_table(
                 {t: {name: result_of(t, name, options) for name in names} for t in tasks}, options.clock

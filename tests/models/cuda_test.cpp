@@ -11,7 +11,16 @@ struct Task {
             "ridge=false lookback=6 horizon=2 batch_size=3 hidden=4 optimizer=sgd learning_rate=0.1 " +
             words)),
         tables(prepare_tables(parse_table(load_file(100)), settings)),
-        model(resolve_settings(settings, *tables.data), tables.data->schema) {}
+        model(settings.model.name == kAutoModel
+                  ? fit_model(settings, tables).model
+                  : Model(resolve_settings(settings, *tables.data), tables.data->schema)) {}
+
+  /// A head that starts at zero would hide all that lies below it.
+  void fill_zero_weights() const {
+    for (Random random(0); const Tensor& tensor : model.parameters().trainable()) {
+      if (tensor.values()[0] == 0) tensor.assign(random.uniform_values(tensor.count(), 0.3));
+    }
+  }
 
   Settings settings;
   Tables tables;
@@ -52,9 +61,10 @@ TEST_CASE("every model's recorded step and forecast on the CUDA back end are flo
   for (const std::string& variant : variants) {
     CAPTURE(variant);
     const Task task(variant);
+    task.fill_zero_weights();
     const Trace expected = predict(task.model, task.tables, oracle).traces[0];
     CHECK(relative_error(predict(task.model, task.tables, gpu).traces[0].forecast, expected.forecast) < 2e-5);
-    if (task.model.parameters().trainable_count() == 0) continue;
+    if (task.model.parameters().trainable_count() == 0 || !task.model.members().empty()) continue;
     CHECK(relative_error(weight_changes(task, gpu), weight_changes(task, oracle)) < 1e-4);
   }
 }
