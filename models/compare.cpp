@@ -6,6 +6,7 @@
 
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/core/support/stopwatch.hpp>
+#include <tidegate/models/detail/fit_stages.hpp>
 #include <tidegate/models/settings/defaults.hpp>
 
 namespace tidegate {
@@ -75,9 +76,10 @@ Comparison compare(Table table, const Settings& base, const std::vector<Variant>
       if (seed + 1 == seeds) rows.push_back(summarize(variant.name, trained.model, runs));
     }
   }
-  for (const Baselines::Entry& baseline : baselines.entries) {
-    rows.push_back(summarize(baseline.model.settings().model.name, baseline.model,
-                             {run_of(baseline.model, validation_mae(baseline.model), baseline.seconds)}));
+  const Baselines tested = base.train.retrain ? retrained(baselines) : baselines;
+  for (const auto& [model, seconds] : baselines.entries) {
+    const std::string& name = model.settings().model.name;
+    rows.push_back(summarize(name, model, {run_of(tested.model(name), validation_mae(model), seconds)}));
   }
   return comparison;
 }

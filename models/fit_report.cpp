@@ -71,9 +71,6 @@ std::vector<std::string> caveats(const FitResult& result, const Dataset& data) {
                     "errors will be larger.",
                     fmt::join(settings.data.future, ", ")));
   }
-  if (result.retrained && !result.windows.test.empty()) {
-    all.emplace_back("The model also learnt from the validation part, which the baselines did not.");
-  }
   constexpr size_t kEnoughWindows = 30;
   const size_t apart = (result.windows.test.size() + data.horizon - 1) / data.horizon;
   if (apart > 0 && apart < kEnoughWindows) {

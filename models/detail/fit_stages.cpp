@@ -119,4 +119,14 @@ std::optional<Model> train_again(Trained& trained, const Tables& tables, Through
   return model;
 }
 
+Baselines retrained(Baselines baselines) {
+  for (Baselines::Entry& entry : baselines.entries) {
+    if (!entry.model.ridge()) continue;
+    Trained ridge = set_up(entry.model, *baselines.tables.data);
+    entry.model =
+        train_again(ridge, baselines.tables, Through::validation, {}, nullptr).value_or(entry.model);
+  }
+  return baselines;
+}
+
 }  // namespace tidegate

@@ -21,4 +21,8 @@ enum class Through { validation, all_rows };
 std::optional<Model> train_again(Trained& trained, const Tables& tables, Through through,
                                  const TrainingObserver& observer, const Model* start);
 
+/// The baselines with ridge solved again through the validation part. Beside a model that has learnt from
+/// that part, the verdict would otherwise credit the model with what more rows did.
+Baselines retrained(Baselines baselines);
+
 }  // namespace tidegate

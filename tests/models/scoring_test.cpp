@@ -76,3 +76,11 @@ TEST_CASE("by default a drifting series is forecast about as well as by its last
   const FitResult result = fit_text(text, "epochs=3");
   CHECK(result.test.model.scores.mae < 1.05 * result.test.baselines[0].scores.mae);
 }
+
+TEST_CASE("beside a model that is trained again, so is the ridge baseline") {
+  const FitResult result = fit_text(load_file(), "model=auto candidates=ridge");
+  REQUIRE(result.retrained);
+  CHECK(result.test.model.scores.mae == Approx(result.test.baselines[2].scores.mae));
+  CHECK(result.test.model.scores.mae !=
+        Approx(fit_text(load_file(), "model=ridge lookback=auto").test.model.scores.mae));
+}
