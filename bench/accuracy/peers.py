@@ -42,13 +42,12 @@ def neural(series: pd.DataFrame, options: argparse.Namespace) -> Any:
 
 
 def statistical(series: pd.DataFrame, options: argparse.Namespace) -> Any:
-    """Fitted once, just before the test part, and then applied to each origin's latest rows."""
+    """Fitted once, on the rows just before the test part, and then run on from there to each origin."""
+    test_rows = rows_in(TEST, series)
+    # A window that slid along would start at another point of the season than the fitted states do.
+    rows = series.groupby("unique_id").tail(1344 + test_rows)[["unique_id", "ds", "y"]]
     return StatsForecast([AutoETS(options.season, alias="forecast")], freq=1).cross_validation(
-        options.horizon,
-        series[["unique_id", "ds", "y"]],
-        n_windows=rows_in(TEST, series) - options.horizon + 1,
-        input_size=672,
-        refit=False,
+        options.horizon, rows, n_windows=test_rows - options.horizon + 1, refit=False
     )
 
 
