@@ -5,7 +5,6 @@ import contextlib
 import json
 import sys
 import time
-from typing import Any
 
 import pandas as pd
 from neuralforecast import NeuralForecast, models
@@ -20,7 +19,7 @@ def rows_in(part: int, series: pd.DataFrame) -> int:
     return int(count)
 
 
-def neural(series: pd.DataFrame, options: argparse.Namespace) -> Any:
+def neural(series: pd.DataFrame, options: argparse.Namespace) -> pd.DataFrame:
     # The GRU's default of two layers of 200 is some thirty times the work.
     sizes = {"encoder_hidden_size": 64, "encoder_n_layers": 1} if options.peer == "GRU" else {}
     model = getattr(models, options.peer)(
@@ -36,19 +35,22 @@ def neural(series: pd.DataFrame, options: argparse.Namespace) -> Any:
         **sizes,
     )
     rows = series[["unique_id", "ds", "y"]].assign(available_mask=series.actual.notna().astype(float))
-    return NeuralForecast([model], freq=1).cross_validation(
+    forecasts: pd.DataFrame = NeuralForecast([model], freq=1).cross_validation(
         rows, n_windows=None, val_size=rows_in(VALIDATION, series), test_size=rows_in(TEST, series)
     )
+    return forecasts
 
 
-def statistical(series: pd.DataFrame, options: argparse.Namespace) -> Any:
+def statistical(series: pd.DataFrame, options: argparse.Namespace) -> pd.DataFrame:
     """Fitted once, on the rows just before the test part, and then run on from there to each origin."""
     test_rows = rows_in(TEST, series)
     # A window that slid along would start at another point of the season than the fitted states do.
     rows = series.groupby("unique_id").tail(1344 + test_rows)[["unique_id", "ds", "y"]]
-    return StatsForecast([AutoETS(options.season, alias="forecast")], freq=1).cross_validation(
+    peer = StatsForecast([AutoETS(options.season, alias="forecast")], freq=1)
+    forecasts: pd.DataFrame = peer.cross_validation(
         options.horizon, rows, n_windows=test_rows - options.horizon + 1, refit=False
     )
+    return forecasts
 
 
 def main() -> None:
