@@ -46,6 +46,9 @@ Model load_start(const Settings& settings) {
   Model start = Model::load(settings.train.init);
   if (is_baseline(start.settings().model.name))
     throw InputError("--init needs a network; a baseline is simply fitted again.");
+  if (start.parameters().trainable_count() == 0)
+    throw InputError(
+        "--init needs a network, and this blend holds baselines alone. Fit afresh, without --init.");
   Settings given = settings, saved = start.settings();
   for (const Setting& setting : declare(given)) {
     const std::vector<std::string> before = find_setting(saved, setting.key).read();
@@ -101,6 +104,7 @@ void take_over(const Model& start, const Dataset& data, Trained& trained) {
         fmt::format("Left out {} test windows from up to {}, which the model of --init was trained on.",
                     left_out, start.trained_until));
   }
+  trained.parts.back().windows = trained.windows.test.size();
   if (std::ranges::all_of(trained.windows.validation, was_seen)) {
     trained.notes.push_back(fmt::format(
         "Too few rows follow {} to validate on, so validation uses rows that the model of --init has seen, "

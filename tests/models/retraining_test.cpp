@@ -36,6 +36,7 @@ TEST_CASE("--init goes on from a saved model, and is never tested on what that h
   // With too few new rows the test part starts at row 348, but the saved model has seen up to row 399.
   const FitResult few = resume(410, {"epochs", {"0"}});
   CHECK(few.windows.test.front() == 399);
+  CHECK(few.parts[2].windows == few.windows.test.size());
   CHECK(few.model.trained_until == first.model.trained_until);
   CHECK(resume(440, {"loss", {"pinball"}}).model.calibration.targets[0].by_step !=
         first.model.calibration.targets[0].by_step);
