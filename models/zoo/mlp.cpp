@@ -51,6 +51,7 @@ Network make_mlp(Parameters& parameters, const ModelSettings& model, const Netwo
   const Means of_target(size.lookback, kMeansOfTarget, {size.season, size.week}),
       of_others(std::min(size.lookback, 2 * std::max(size.season, size.horizon)), 1);
   std::vector<Embedding> embeddings;
+  embeddings.reserve(size.slots.size());
   for (const Index slots : size.slots)
     embeddings.emplace_back(parameters, "embedding." + std::to_string(embeddings.size()), slots,
                             kCategoryWidth);
