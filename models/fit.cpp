@@ -159,7 +159,11 @@ FitResult fit(Table table, const Settings& settings, const FitObserver& observer
     result.baselines = std::make_shared<Baselines>(
         result.model.settings(), start ? prepare_tables(std::move(table), of_baselines) : tables, cpu);
   }
-  if (result.retrained) result.baselines = std::make_shared<Baselines>(retrained(*result.baselines));
+  if (result.retrained) {
+    // The ridge in a saved blend is an older one.
+    const auto members = start ? std::span<const Member>() : result.model.members();
+    result.baselines = std::make_shared<Baselines>(retrained(*result.baselines, members));
+  }
   result.test = result.baselines->score_beside(result.model, tables, result.windows.test, cpu);
   result.report = describe_fit(result, tables);
   if (settings.train.refit) refit(result, tables, observer, start.get());

@@ -13,10 +13,11 @@ namespace {
 /// The candidates in a run's config name their own lookbacks, so a later one would change nothing.
 void refuse_idle_lookback(const std::vector<Assignment>& assignments) {
   Settings settings;
+  const std::vector<Setting> declared = declare(settings);
   bool is_idle = false;
   for (const Assignment& assignment : assignments) {
     const int before = settings.lookback;
-    const Setting setting = find_setting(settings, assignment.key);
+    const Setting& setting = find_setting(declared, assignment.key);
     setting.write(assignment.values);
     if (setting.key == "model.candidates") is_idle = false;
     if (before == kAuto || settings.lookback == before) continue;

@@ -119,9 +119,13 @@ std::optional<Model> train_again(Trained& trained, const Tables& tables, Through
   return model;
 }
 
-Baselines retrained(Baselines baselines) {
+Baselines retrained(Baselines baselines, std::span<const Member> members) {
   for (Baselines::Entry& entry : baselines.entries) {
     if (!entry.model.ridge()) continue;
+    if (const auto member = std::ranges::find(members, "ridge", &Member::name); member != members.end()) {
+      entry.model = member->model;
+      continue;
+    }
     Trained ridge = set_up(entry.model, *baselines.tables.data);
     entry.model =
         train_again(ridge, baselines.tables, Through::validation, {}, nullptr).value_or(entry.model);

@@ -22,7 +22,8 @@ std::optional<Model> train_again(Trained& trained, const Tables& tables, Through
                                  const TrainingObserver& observer, const Model* start);
 
 /// The baselines with ridge solved again through the validation part. Beside a model that has learnt from
-/// that part, the verdict would otherwise credit the model with what more rows did.
-Baselines retrained(Baselines baselines);
+/// that part, the verdict would otherwise credit the model with what more rows did. A ridge among
+/// the `members` of a blend of these very baselines has been solved so already.
+Baselines retrained(Baselines baselines, std::span<const Member> members = {});
 
 }  // namespace tidegate

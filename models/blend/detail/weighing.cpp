@@ -13,7 +13,7 @@ constexpr size_t kMostLabels = 400'000, kFewestWindows = 200;
 /// A member that needs more history than this makes every forecast need it, so it has to be the best.
 constexpr int kLongLookback = 1024;
 
-/// [labels, candidates]: each forecast less its label, in training deviations.
+/// [candidates, labels]: each forecast less its label, in training deviations.
 Tensor validation_errors(const std::vector<Candidate>& candidates, const Tables& tables,
                          const kernels::BackendPtr& cpu) {
   const Dataset& data = *tables.data;
@@ -81,7 +81,8 @@ Shares greedy_shares(BlendError& error, const std::vector<size_t>& allowed, size
 /// Weights fitted to one validation part follow its luck. So half of the blend is shared equally among the
 /// candidates that validation cannot tell from the best, and more than half where that part is short.
 void choose_weights(std::vector<Candidate>& candidates, BlendError& error, double windows_apart) {
-  const double best = std::ranges::min(candidates, {}, &Candidate::validation_error).validation_error;
+  const double best =
+      std::ranges::min_element(candidates, {}, &Candidate::validation_error)->validation_error;
   const double margin = 1.03 * std::exp(1 / std::sqrt(windows_apart)),
                trust = 0.5 * windows_apart / (windows_apart + 5);
   std::vector<size_t> allowed;
