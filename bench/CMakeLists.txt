@@ -14,7 +14,7 @@ set_source_files_properties(support/command_line.cpp PROPERTIES COMPILE_OPTIONS 
 
 add_subdirectory(gpu)
 
-add_executable(train_steps train_steps.cpp)
+add_executable(train_steps train_steps.cpp support/profiler.cpp)
 target_link_libraries(train_steps PRIVATE bench_peak CLI11::CLI11 fmt::fmt)
 target_compile_options(train_steps PRIVATE -O0)
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <tidegate/kernels/detail/forwarding_backend.hpp>
+
 namespace tidegate {
 namespace {
 
@@ -10,19 +12,10 @@ using namespace kernels;
 
 thread_local const ThreadRation* innermost = nullptr;
 
-class RationedBackend final : public Backend {
+class RationedBackend final : public ForwardingBackend {
  public:
   RationedBackend(BackendPtr cpu, std::function<int()> at_hand)
-      : cpu_(std::move(cpu)), at_hand_(std::move(at_hand)) {}
-
-  std::string name() const override { return cpu_->name(); }
-  size_t real_bytes() const override { return cpu_->real_bytes(); }
-  bool on_host() const override { return true; }
-  int threads() const override { return cpu_->threads(); }
-  Memory allocate(size_t bytes) const override { return cpu_->allocate(bytes); }
-  void upload(void* to, const void* from, size_t bytes) const override { cpu_->upload(to, from, bytes); }
-  void download(void* to, const void* from, size_t bytes) const override { cpu_->download(to, from, bytes); }
-  Workspace workspace(const Call& call) const override { return cpu_->workspace(call); }
+      : ForwardingBackend(std::move(cpu)), at_hand_(std::move(at_hand)) {}
 
   Executable compile(Schedule schedule) const override {
     std::vector<Executable> by_threads;
@@ -34,7 +27,6 @@ class RationedBackend final : public Backend {
   }
 
  private:
-  BackendPtr cpu_;
   std::function<int()> at_hand_;
 };
 

@@ -1,3 +1,4 @@
+#include <tidegate/kernels/detail/forwarding_backend.hpp>
 #include <tidegate/layers/encoder.hpp>
 #include <tidegate/tests/support/catch.hpp>
 #include <tidegate/tests/support/problem.hpp>
@@ -8,32 +9,20 @@ using namespace tidegate::testing;
 namespace {
 
 /// A CPU back end that counts the memory and the calls that programs ask of it.
-class Metered final : public kernels::Backend {
+class Metered final : public kernels::ForwardingBackend {
  public:
-  explicit Metered(const std::string& name) : inner_(kernels::cpu_backend(name, 1)) {}
+  explicit Metered(const std::string& name) : ForwardingBackend(kernels::cpu_backend(name, 1)) {}
 
-  std::string name() const override { return inner_->name(); }
-  size_t real_bytes() const override { return inner_->real_bytes(); }
-  bool on_host() const override { return true; }
-  int threads() const override { return 1; }
   kernels::Memory allocate(size_t count) const override {
     bytes += count;
-    return inner_->allocate(count);
+    return ForwardingBackend::allocate(count);
   }
-  void upload(void* to, const void* from, size_t count) const override { inner_->upload(to, from, count); }
-  void download(void* to, const void* from, size_t count) const override {
-    inner_->download(to, from, count);
-  }
-  kernels::Workspace workspace(const kernels::Call& call) const override { return inner_->workspace(call); }
   kernels::Executable compile(kernels::Schedule schedule) const override {
     for (const kernels::Phase& phase : schedule) calls += phase.at(0).size();
-    return inner_->compile(std::move(schedule));
+    return ForwardingBackend::compile(std::move(schedule));
   }
 
   mutable size_t bytes = 0, calls = 0;
-
- private:
-  kernels::BackendPtr inner_;
 };
 
 std::shared_ptr<const Metered> cost_of_training(const std::string& backend, Index length,
