@@ -11,8 +11,13 @@
 namespace tidegate {
 namespace {
 
-/// Fewer rows than this leave a product's tiles part empty, and more threads then gain little.
-constexpr Index kRowsWorthAThread = 8;
+Index slices_for(Index batch, const Weights& weights) {
+  // Fewer rows than this leave a product's tiles part empty, and more threads then gain little. With many
+  // weights, a second thread pays all the same.
+  constexpr Index kRowsWorthAThread = 8, kManyWeights = 50'000;
+  const Index least = batch > 1 && weights.size() >= kManyWeights ? 2 : 1;
+  return std::min<Index>(weights.backend().threads(), std::max(least, (batch - 1) / kRowsWorthAThread + 1));
+}
 
 }  // namespace
 
@@ -27,9 +32,7 @@ struct Program::Parts {
         outputs(options.outputs),
         graph(outputs, options.seeds),
         memory{weights->backend()},
-        slices(graph.separable && options.sliced
-                   ? std::min<Index>(backend().threads(), (graph.batch - 1) / kRowsWorthAThread + 1)
-                   : 1) {
+        slices(graph.separable && options.sliced ? slices_for(graph.batch, *weights) : 1) {
     memory.state = static_cast<kernels::StepState*>(memory.allocate_bytes(sizeof(kernels::StepState)));
     if (!graph.seeds.empty()) flat_gradients = memory.allocate(slices * weights->size());
     for (const Tensor& leaf : graph.leaves) house_leaf(leaf);

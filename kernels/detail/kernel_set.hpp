@@ -20,6 +20,8 @@ KernelSet eigen_kernels();
 
 /// One set per instruction set that this machine has, fastest first.
 std::vector<KernelSet> simd_kernels();
+/// Those of them that can round the operands of products to bfloat16, with "-bf16" after their names.
+std::vector<KernelSet> bfloat16_kernels();
 
 template <class T>
 T* as(void* data) {

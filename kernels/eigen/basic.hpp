@@ -16,7 +16,11 @@ void run(const Fill& call) {
 }
 
 template <class T>
-void run(const Copy& call) {
+void run(Copy call) {
+  // A few long loops beat many short ones.
+  if (call.extent[3] < 8 && call.extent[2] > call.extent[3]) {
+    for (Index* axes : {call.extent, call.from.stride, call.to.stride}) std::swap(axes[2], axes[3]);
+  }
   const Index count = call.extent[3], from_step = call.from.stride[3], to_step = call.to.stride[3];
   for_each_row(call.extent, [&](Index i, Index j, Index k) {
     const T* from = row_of<T>(call.from, i, j, k);
@@ -28,16 +32,19 @@ void run(const Copy& call) {
 template <class T>
 void run(const GatherWindows& call) {
   const Index first = call.state->cursor * call.batch + call.first_window;
-  const Index tail_start = call.steps - call.tail_steps;
+  const Index tail_steps = call.tails != nullptr ? std::min(call.tail_steps, call.steps) : 0;
   T* out = as<T>(call.out);
-  for (Index window = first; window < first + call.windows; ++window) {
-    for (Index step = 0; step < call.steps; ++step) {
-      const Index row = call.tails != nullptr && step >= tail_start
-                            ? call.tails[window] + step - tail_start
-                            : call.rows[window] + call.row_offset + step;
-      const T* from = as<T>(call.table) + row * call.table_width + call.first_column;
-      for (Index column = 0; column < call.columns; ++column) *out++ = from[column];
+  const auto copy_rows = [&](Index row, Index count) {
+    const T* from = as<T>(call.table) + row * call.table_width + call.first_column;
+    if (call.columns == call.table_width) return std::copy_n(from, count * call.columns, out);
+    for (Index column = 0; column < call.columns; ++column) {
+      for (Index i = 0; i < count; ++i) out[i * call.columns + column] = from[i * call.table_width + column];
     }
+    return out + count * call.columns;
+  };
+  for (Index window = first; window < first + call.windows; ++window) {
+    out = copy_rows(call.rows[window] + call.row_offset, call.steps - tail_steps);
+    if (tail_steps > 0) out = copy_rows(call.tails[window] + call.tail_steps - tail_steps, tail_steps);
   }
 }
 

@@ -31,7 +31,7 @@ class AttentionPass {
     const AttentionShape& shape = pass.shape_;
     for (Index i = 0, count = shape.batch * shape.heads; i < count; ++i) {
       pass.head_ = {i / shape.heads, i % shape.heads};
-      pass.ahead_ = Lookahead(shape.depth);
+      pass.ahead_ = {};
       if (i + 1 < count) pass.look_ahead({(i + 1) / shape.heads, (i + 1) % shape.heads});
       pass.start_head();
       for (Pieces vectors{ceil_div(shape.queries, kLanes), kTileVectors}; vectors; ++vectors) {
@@ -70,7 +70,7 @@ class AttentionPass {
     return rows_of(array, head_, shape_.queries).from(panel.first, 0);
   }
   void fetch(Head head, Index length, std::initializer_list<Heads> arrays) {
-    for (const Heads& array : arrays) ahead_.add(rows_of(array, head, length), length);
+    for (const Heads& array : arrays) ahead_.add(rows_of(array, head, length), length, shape_.depth);
   }
   Index row_of(const QueryPanel& panel) const {
     return attention_row(shape_, head_.sequence, head_.number, panel.first);
@@ -107,7 +107,7 @@ class AttentionPass {
   const AttentionShape shape_;
   const Rows keys_, queries_, query_columns_, scores_;
   Head head_{};
-  Lookahead ahead_{0};
+  Lookahead ahead_{};
 };
 
 /// The dropout of one vector of queries' weights. Each pass applies the factor of the kept ones elsewhere.

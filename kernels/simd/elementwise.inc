@@ -8,6 +8,13 @@ TIDEGATE_MATH void for_each_vector(Index total, Visit visit) {
   if (i < total) visit(i, total - i);
 }
 
+/// `to` may be `from`.
+TIDEGATE_MATH void copy_scaled(const float* from, Index width, float factor, float* to) {
+  for_each_vector(width, [&](Index i, Index count) TIDEGATE_LAMBDA {
+    store(load(from + i, count) * hn::Set(Floats(), factor), to + i, count);
+  });
+}
+
 inline void run(const Unary& call) {
   const UnaryOp op = call.function.op;
   const Vector constant = splat<Vector>(call.function.constant);

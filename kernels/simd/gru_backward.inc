@@ -30,11 +30,15 @@ class GruBackwardPass {
         differentiate_gates(direction, saved, step, d_gates_.from(chunk_row, 0));
         if (masks())
           apply_mask(size_, mask_, saved.states.from(step * size_.batch, 0), {}, masked_.from(chunk_row, 0));
-        if (step > 0 || call_.d_initial != nullptr) pass_to_previous_state(weights, chunk_row);
+        Lookahead ahead = step > 0 ? operands_of_gates(direction, saved, step - 1) : Lookahead();
+        if (step > 0 || call_.d_initial != nullptr) pass_to_previous_state(weights, chunk_row, ahead);
       }
       gather_inputs(call_.layer, size_, direction, first, end - first, inputs_);
+      Lookahead ahead;
+      want_steps(size_, call_.d_x, direction, end - size_.chunk_steps, ahead);
+      want_steps(size_, call_.layer.x, direction, first - size_.chunk_steps, ahead);
       add_weight_gradients(masks() ? masked_ : saved.states.from(first * size_.batch, 0),
-                           (end - first) * size_.batch, end < size_.steps);
+                           (end - first) * size_.batch, end < size_.steps, ahead);
       if (call_.d_x != nullptr) pass_to_inputs(weights, direction, first, end - first, adds_to_inputs);
     }
     write_state(size_, d_state_, own_half(size_, as<float>(call_.d_initial), direction));
@@ -47,6 +51,15 @@ class GruBackwardPass {
   }
   bool masks() const { return call_.layer.mask.rate > 0; }
   Index gate_columns() const { return 3 * size_.padded_hidden; }
+
+  Lookahead operands_of_gates(Index direction, const GruSaved& saved, Index step) const {
+    const Index batch = size_.batch, width = size_.padded_hidden;
+    Lookahead ahead;
+    ahead.add({saved.gates + step * batch * 4 * width, 4 * width}, batch, 4 * width);
+    ahead.add(saved.states.from(step * batch, 0), batch, width);
+    ahead.add(own_half_at(size_, as<float>(call_.d_states), direction, step), batch, size_.hidden);
+    return ahead;
+  }
 
   /// Leaves in d_state_ the share that reaches the previous state directly.
   void differentiate_gates(Index direction, const GruSaved& saved, Index step, const Rows d_gates) const {
@@ -83,21 +96,21 @@ class GruBackwardPass {
     store(d.hidden_n, to + 3 * width);
   }
 
-  void pass_to_previous_state(const GruPacked& weights, Index chunk_row) const {
+  void pass_to_previous_state(const GruPacked& weights, Index chunk_row, Lookahead& ahead) const {
     multiply(size_.batch, gate_columns(), size_.hidden,
              as_left(d_gates_.from(chunk_row, size_.padded_hidden)),
              packed_right(weights.to_hidden, gate_columns()), masks() ? Rows() : d_state_,
-             masks() ? d_masked_ : d_state_);
+             masks() ? d_masked_ : d_state_, &ahead);
     if (masks()) apply_mask(size_, mask_, d_masked_, d_state_, d_state_);
   }
 
   /// The gradients are summed transposed, so that even a single input column fills whole vectors.
-  void add_weight_gradients(ConstRows states, Index rows, bool started) const {
+  void add_weight_gradients(ConstRows states, Index rows, bool started, Lookahead& ahead) const {
     multiply(size_.inputs, rows, gate_columns(), as_transposed_left(inputs_), as_right(d_gates_),
-             started ? d_input_weights_ : Rows(), d_input_weights_);
+             started ? d_input_weights_ : Rows(), d_input_weights_, &ahead);
     multiply(size_.hidden, rows, gate_columns(), as_transposed_left(states),
              as_right(d_gates_.from(0, size_.padded_hidden)), started ? d_hidden_weights_ : Rows(),
-             d_hidden_weights_);
+             d_hidden_weights_, &ahead);
   }
 
   void pass_to_inputs(const GruPacked& weights, Index direction, Index first_step, Index count,

@@ -22,6 +22,8 @@ class GruForwardPass {
     for (Index first = 0; first < size_.steps; first += size_.chunk_steps) {
       const Index count = std::min(size_.chunk_steps, size_.steps - first);
       gather_inputs(call_.layer, size_, direction, first, count, inputs_);
+      Lookahead next_inputs;
+      want_steps(size_, call_.layer.x, direction, first + count, next_inputs);
       if (hoists_inputs()) multiply_inputs(weights, count * size_.batch);
       for (Index step = first; step < first + count; ++step) {
         const Rows previous = state_before(saved, step);
@@ -32,13 +34,17 @@ class GruForwardPass {
                         .next = state_before(saved, step + 1),
                         .output = own_half_at(size_, as<float>(call_.states), direction, step),
                         .gates = Rows{saved.gates, size_.batch * 4 * size_.padded_hidden}.from(step, 0).data};
-        hoists_inputs() ? advance_few_rows(weights, rows, step % 2 == 1) : advance_by_tiles(weights, rows);
+        hoists_inputs() ? advance_few_rows(weights, rows, step % 2 == 1)
+                        : advance_by_tiles(weights, rows, next_inputs);
       }
     }
     write_state(size_, state_before(saved, size_.steps), own_half(size_, as<float>(call_.last), direction));
   }
 
  private:
+  /// The sums of this many sequences stay in the first-level cache.
+  static constexpr Index kGroupRows = 32;
+
   struct Step {
     Index chunk_row;
     ConstRows previous, recurrent;
@@ -77,37 +83,50 @@ class GruForwardPass {
     }
   }
 
-  TIDEGATE_MATH static GateSums<Vector> load_sums(const float* from) {
-    return {load(from), load(from + kLanes), load(from + 2 * kLanes)};
+  template <class V>
+  TIDEGATE_MATH static GateSums<V> load_sums(ConstRows from) {
+    return {load<V>(from.data, from.stride), load<V>(from.data + kLanes, from.stride),
+            load<V>(from.data + 2 * kLanes, from.stride)};
   }
 
   /// Completes one block of units in some rows, from their sums.
   TIDEGATE_MATH void apply_gates(const Step& step, Index block, Index first_row, Index rows,
                                  ConstRows input_sums, ConstRows hidden_sums) const {
-    const Index unit = block * kLanes, units = size_.hidden - unit;
-    for (Index i = 0, row = first_row; i < rows; ++i, ++row) {
-      const Gates<Vector> gates = gru_gates(load_sums(input_sums[i]), load_sums(hidden_sums[i]));
-      const Vector state = gru_next_state(gates, load(step.previous[row] + unit));
-      store(state, step.next[row] + unit);
-      if (step.output.data != nullptr) store(state, step.output[row] + unit, units);
-      if (step.gates == nullptr) continue;
+    const Index unit = block * kLanes, units = size_.hidden - unit, stride = size_.state_stride;
+    for_each_bundle(rows, [&]<class V>(Index i, V) TIDEGATE_LAMBDA {
+      const Index row = first_row + i;
+      const Gates<V> gates =
+          gru_gates(load_sums<V>(input_sums.from(i, 0)), load_sums<V>(hidden_sums.from(i, 0)));
+      const V state = gru_next_state(gates, load<V>(step.previous[row] + unit, stride));
+      store(state, step.next[row] + unit, stride);
+      if (step.output.data != nullptr) store(state, step.output[row] + unit, step.output.stride, units);
+      if (step.gates == nullptr) return;
       float* saved = step.gates + (block * size_.batch + row) * 4 * kLanes;
-      store(gates.r, saved);
-      store(gates.z, saved + kLanes);
-      store(gates.n, saved + 2 * kLanes);
-      store(gates.hidden_n, saved + 3 * kLanes);
-    }
+      store(gates.r, saved, 4 * kLanes);
+      store(gates.z, saved + kLanes, 4 * kLanes);
+      store(gates.n, saved + 2 * kLanes, 4 * kLanes);
+      store(gates.hidden_n, saved + 3 * kLanes, 4 * kLanes);
+    });
   }
 
-  HWY_NOINLINE void advance_by_tiles(const GruPacked& weights, const Step step) const {
-    HWY_ALIGN float input_tile_sums[kTileRows * kTileWidth], hidden_tile_sums[kTileRows * kTileWidth];
+  HWY_NOINLINE void advance_by_tiles(const GruPacked& weights, const Step step,
+                                     Lookahead& next_inputs) const {
+    HWY_ALIGN float input_tile_sums[kGroupRows * kTileWidth], hidden_tile_sums[kGroupRows * kTileWidth];
     const Rows input_sums{input_tile_sums, kTileWidth}, hidden_sums{hidden_tile_sums, kTileWidth};
     for (Index block = 0; block < size_.blocks; ++block) {
-      for (Pieces rows{size_.batch, kTileRows}; rows; ++rows) {
-        multiply_tile(rows.size, 3, input_tile(weights, block, step.chunk_row + rows.first, input_sums));
-        multiply_tile(rows.size, 3,
-                      hidden_tile(weights, block, step.recurrent.from(rows.first, 0), hidden_sums));
-        apply_gates(step, block, rows.first, rows.size, input_sums, hidden_sums);
+      for (Index first = 0; first < size_.batch; first += kGroupRows) {
+        const Index rows = std::min(kGroupRows, size_.batch - first);
+        multiply_panel(rows, 3, input_tile(weights, block, step.chunk_row + first, input_sums), &next_inputs);
+        Lookahead results;
+        if (step.gates != nullptr) {
+          results.add({step.gates + (block * size_.batch + first) * 4 * kLanes, 4 * kLanes}, rows,
+                      4 * kLanes);
+          results.add(step.next.from(first, block * kLanes), rows, kLanes);
+        }
+        results.add(step.output.from(first, block * kLanes), rows, kLanes);
+        multiply_panel(rows, 3, hidden_tile(weights, block, step.recurrent.from(first, 0), hidden_sums),
+                       &results);
+        apply_gates(step, block, first, rows, input_sums, hidden_sums);
       }
     }
   }

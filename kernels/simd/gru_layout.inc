@@ -127,6 +127,17 @@ inline void write_state(const GruSizes& size, ConstRows from, Rows to) {
     std::copy_n(from[row], size.hidden, to[row]);
 }
 
+/// Asks for some steps of an array like the layer's input, as far as there are any.
+inline void want_steps(const GruSizes& size, const void* x, Index direction, Index first_step,
+                       Lookahead& ahead) {
+  const Index first = std::max<Index>(0, first_step),
+              end = std::min(first_step + size.chunk_steps, size.steps);
+  const ConstRows sequences{as<float>(x), size.steps * size.inputs};
+  if (first >= end) return;
+  ahead.add(sequences.from(0, (direction == 0 ? first : size.steps - end) * size.inputs), size.batch,
+            (end - first) * size.inputs);
+}
+
 /// Copies the inputs of `count` steps into [count, batch] rows. In place, rows would collide in the cache.
 inline void gather_inputs(const GruLayer& layer, const GruSizes& size, Index direction, Index first_step,
                           Index count, Rows to) {

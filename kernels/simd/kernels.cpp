@@ -23,9 +23,15 @@ namespace hn = hwy::HWY_NAMESPACE;
 #define TIDEGATE_MATH HWY_INLINE
 #define TIDEGATE_LAMBDA HWY_ATTR __attribute__((always_inline))
 // clang-format off: each file builds on those before it
+#include <tidegate/kernels/simd/vectors.inc>
 #include <tidegate/kernels/simd/vector_math.inc>
 #include <tidegate/kernels/detail/arithmetic.inc>
 #include <tidegate/kernels/detail/strided_rows.inc>
+#include <tidegate/kernels/simd/lookahead.inc>
+#include <tidegate/kernels/simd/tile.inc>
+#if HWY_TARGET == HWY_AVX3
+#include <tidegate/kernels/simd/bfloat16.inc>
+#endif
 #include <tidegate/kernels/simd/product.inc>
 #include <tidegate/kernels/simd/elementwise.inc>
 #include <tidegate/kernels/simd/strided.inc>
@@ -51,6 +57,15 @@ void execute_call(const Call& any) {
       },
       any);
 }
+
+#if HWY_TARGET == HWY_AVX3
+void execute_in_bfloat16(const Call& any) {
+  // A user's callback may throw, or run programs of its own.
+  rounds_products = !std::holds_alternative<HostCallback>(any);
+  execute_call(any);
+  rounds_products = false;
+}
+#endif
 
 Workspace workspace_of_call(const Call& any) {
   return std::visit(
@@ -100,6 +115,14 @@ std::vector<KernelSet> simd_kernels() {
     if (kernels.execute != nullptr && (supported_targets() & target) != 0) supported.push_back(kernels);
   }
   return supported;
+}
+
+std::vector<KernelSet> bfloat16_kernels() {
+#if HWY_TARGETS & HWY_AVX3
+  if ((supported_targets() & HWY_AVX3) != 0 && __builtin_cpu_supports("avx512bf16"))
+    return {{"simd-avx512-bf16", sizeof(float), N_AVX3::execute_in_bfloat16, N_AVX3::workspace_of_call}};
+#endif
+  return {};
 }
 
 }  // namespace tidegate::kernels

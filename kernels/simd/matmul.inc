@@ -19,6 +19,31 @@ inline Right right_block(const MatMul& call, const Pieces& depth, float* panels)
   return packed_right(panels, depth.size);
 }
 
+/// Asks for part of a matrix, in either storage order.
+inline void want_block(const Matrix& matrix, Index row, Index rows, Index column, Index columns,
+                       Lookahead& ahead) {
+  if (rows <= 0 || columns <= 0) return;
+  const float* first = as<float>(matrix.data) + row * matrix.row_stride + column * matrix.column_stride;
+  if (matrix.column_stride == 1) return ahead.add({first, matrix.row_stride}, rows, columns);
+  ahead.add({first, matrix.column_stride}, columns, rows);
+}
+
+inline Lookahead operands_after(const MatMul& call, Pieces depth) {
+  ++depth;
+  Lookahead ahead;
+  want_block(call.right, depth.first, depth.size, 0, call.columns, ahead);
+  want_block(call.left, 0, call.rows, depth.first, depth.size, ahead);
+  return ahead;
+}
+
+inline Lookahead rows_from(const MatMul& call, Index first) {
+  const Index rows = std::min(kBlockRows, call.rows - first);
+  Lookahead ahead;
+  want_block(call.left, first, rows, 0, call.depth, ahead);
+  want_block({call.out, call.columns, 1}, first, rows, 0, call.columns, ahead);
+  return ahead;
+}
+
 struct MatMulScratch {
   MatMulScratch(const MatMul& call, Carver& scratch)
       : width(round_up(call.columns, kLanes)),
@@ -54,6 +79,7 @@ inline void run(const MatMul& call) {
 
   for (Pieces depth{call.depth, packed ? call.depth : kBlockDepth}; depth; ++depth) {
     const Right right = right_block(call, depth, scratch.panels);
+    Lookahead next_depth = operands_after(call, depth);
     for (Index first = 0; first < call.rows; first += kBlockRows) {
       const Index rows = std::min(kBlockRows, call.rows - first);
       const Rows out{as<float>(call.out) + first * columns, columns};
@@ -63,8 +89,10 @@ inline void run(const MatMul& call) {
         start = sums;
         for (Index row = 0; ragged && row < rows; ++row) copy_padded(out[row], columns, sums[row]);
       }
-      multiply(rows, depth.size, columns, left.from(first, depth.first), right, start, sums);
-      for (Index row = 0; ragged && row < rows; ++row) std::copy_n(sums[row], columns, out[row]);
+      Lookahead next_rows = rows_from(call, first + kBlockRows);
+      multiply(rows, depth.size, columns, left.from(first, depth.first), right, start, sums,
+               call.depth > depth.size ? &next_depth : &next_rows);
+      for (Index row = 0; ragged && row < rows; ++row) copy_scaled(sums[row], columns, 1, out[row]);
       if (call.activation != UnaryOp::identity && depth.first + depth.size == call.depth) {
         run(Unary{{call.activation}, rows * columns, out.data, out.data});
       }

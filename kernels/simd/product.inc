@@ -1,106 +1,4 @@
-// The one register-blocked product behind the GRU and linear layers. Widths here are whole vectors.
-
-/// A tile's sums, one row of the right operand and one broadcast fill the registers: 16 on AVX2, else 32.
-inline constexpr Index kTileRows = HWY_TARGET == HWY_AVX2 ? 4 : 8;
-inline constexpr Index kTileVectors = 3;
-inline constexpr Index kTileWidth = kTileVectors * kLanes;
-
-/// Row i of the operand starts at data + i * stride. A stride of zero repeats one row, as for a bias.
-template <class Float>
-struct RowsOf {
-  Float* data = nullptr;
-  Index stride = 0;
-
-  Float* operator[](Index row) const { return data + row * stride; }
-  RowsOf from(Index row, Index column) const {
-    return {data != nullptr ? (*this)[row] + column : data, stride};
-  }
-  operator RowsOf<const float>() const { return {data, stride}; }
-};
-using Rows = RowsOf<float>;
-using ConstRows = RowsOf<const float>;
-
-/// The operand whose elements are broadcast. Any strides will do, so a transpose is free.
-struct Left {
-  const float* data;
-  Index row_stride, depth_stride;
-
-  Left from(Index row, Index depth) const {
-    return {data + row * row_stride + depth * depth_stride, row_stride, depth_stride};
-  }
-};
-
-TIDEGATE_MATH Left as_left(ConstRows rows) { return {rows.data, rows.stride, 1}; }
-TIDEGATE_MATH Left as_transposed_left(ConstRows rows) { return {rows.data, 1, rows.stride}; }
-
-/// out = start + left * right, for one tile; a null start is zero.
-struct Tile {
-  Index depth;
-  Left left;
-  ConstRows right, start;
-  Rows out;
-};
-
-template <int kRows, int kVectors>
-HWY_NOINLINE void multiply_tile(const Tile& tile) {
-  Vector sums[kRows][kVectors];
-  HWY_UNROLL(8)
-  for (int i = 0; i < kRows; ++i) {
-    HWY_UNROLL(3)
-    for (int v = 0; v < kVectors; ++v) {
-      sums[i][v] = tile.start.data != nullptr ? load(tile.start[i] + v * kLanes) : hn::Zero(Floats());
-    }
-  }
-  const Left left = tile.left;
-  const ConstRows right = tile.right;
-  const Index depth = tile.depth;
-  Index k = 0;
-  do {
-    Vector columns[kVectors];
-    HWY_UNROLL(3)
-    for (int v = 0; v < kVectors; ++v) columns[v] = load(right[k] + v * kLanes);
-    HWY_UNROLL(8)
-    for (int i = 0; i < kRows; ++i) {
-      const Vector factor = hn::Set(Floats(), *left.from(i, k).data);
-      HWY_UNROLL(3)
-      for (int v = 0; v < kVectors; ++v) sums[i][v] = hn::MulAdd(factor, columns[v], sums[i][v]);
-    }
-  } while (++k < depth);
-  const Rows out = tile.out;
-  HWY_UNROLL(8)
-  for (int i = 0; i < kRows; ++i) {
-    HWY_UNROLL(3)
-    for (int v = 0; v < kVectors; ++v) store(sums[i][v], out[i] + v * kLanes);
-  }
-}
-
-template <size_t... kShapes>
-constexpr auto tile_table(std::index_sequence<kShapes...>) {
-  return std::array{&multiply_tile<kShapes / kTileVectors + 1, kShapes % kTileVectors + 1>...};
-}
-
-TIDEGATE_MATH void multiply_tile(Index rows, Index vectors, const Tile& tile) {
-  static constexpr auto kTiles = tile_table(std::make_index_sequence<kTileRows * kTileVectors>());
-  kTiles[(rows - 1) * kTileVectors + vectors - 1](tile);
-}
-
-/// Walks [0, total) in pieces of at most `largest`. The last two share what is left, since a sliver runs
-/// slowly.
-struct Pieces {
-  Index total, largest;
-  Index first = 0;
-  Index size = next_size();
-
-  Index next_size() const {
-    const Index rest = total - first;
-    return rest <= largest ? rest : std::min(largest, (rest + 1) / 2);
-  }
-  explicit operator bool() const { return first < total; }
-  void operator++() {
-    first += size;
-    size = next_size();
-  }
-};
+// Products of any size, and the packing of their right operands.
 
 /// The operand that is read as vectors: plain rows, or panels of up to kTileVectors laid one after another.
 struct Right {
@@ -117,37 +15,16 @@ struct Right {
 TIDEGATE_MATH Right as_right(ConstRows rows) { return {rows.data, rows.stride, 0}; }
 TIDEGATE_MATH Right packed_right(const float* panels, Index depth) { return {panels, 0, depth}; }
 
-/// Rows that will be wanted soon. A product asks the cache for a few before each tile, so that they arrive
-/// while it computes; asked for all at once, they would stall it.
-class Lookahead {
- public:
-  explicit Lookahead(Index width) : width_(width) {}
-
-  void add(ConstRows rows, Index count) { arrays_[added_++] = {rows, count}; }
-
-  TIDEGATE_MATH void advance() {
-    if (array_ == added_) return;
-    const auto [rows, count] = arrays_[array_];
-    const Index end = std::min(row_ + kTileRows, count);
-    for (Index row = row_; row < end; ++row) {
-      for (Index i = 0; i < width_; i += kLine) __builtin_prefetch(rows[row] + i, 0, 2);
-    }
-    row_ = end < count ? end : 0;
-    if (row_ == 0) ++array_;
-  }
-
- private:
-  std::array<std::pair<ConstRows, Index>, 8> arrays_;
-  Index width_, added_ = 0, array_ = 0, row_ = 0;
-};
-
 /// One panel's share of a product, for any number of rows.
 inline void multiply_panel(Index rows, Index vectors, const Tile& whole, Lookahead* ahead = nullptr) {
+#if HWY_TARGET == HWY_AVX3
+  if (gains_from_bfloat16(rows, whole.depth)) return multiply_panel_in_bfloat16(rows, vectors, whole, ahead);
+#endif
   for (Pieces part{rows, kTileRows}; part; ++part) {
-    if (ahead != nullptr) ahead->advance();
     multiply_tile(part.size, vectors,
                   {whole.depth, whole.left.from(part.first, 0), whole.right, whole.start.from(part.first, 0),
-                   whole.out.from(part.first, 0)});
+                   whole.out.from(part.first, 0)},
+                  ahead);
   }
 }
 

@@ -8,13 +8,6 @@ TIDEGATE_MATH float dot(const float* left, const float* right, Index width) {
   return sum_of_lanes(sum);
 }
 
-/// `to` may be `from`.
-TIDEGATE_MATH void copy_scaled(const float* from, Index width, float factor, float* to) {
-  for_each_vector(width, [&](Index i, Index count) TIDEGATE_LAMBDA {
-    store(load(from + i, count) * hn::Set(Floats(), factor), to + i, count);
-  });
-}
-
 TIDEGATE_MATH void add_into(Vector addend, float* sum, Index count) {
   store(load(sum, count) + addend, sum, count);
 }

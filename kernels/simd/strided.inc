@@ -11,9 +11,23 @@ TIDEGATE_MATH Vector load_or_repeat(const float* row, bool repeats, Index i, Ind
   return repeats ? hn::Set(Floats(), *row) : load(row + i, count);
 }
 
-inline void run(const Copy& call) {
-  if (!suits_vectors(call.from) || call.to.stride[3] != 1) return run_portably(call);
+// Calls come by value, or their fields would be read again after each store.
+HWY_NOINLINE void run(const Copy call) {
+  if (call.from.stride[2] == 1 && call.from.stride[3] > 1 && call.to.stride[3] == 1) {
+    return for_each_row({call.extent[0], call.extent[1], 1}, [&](Index i, Index j, Index) TIDEGATE_LAMBDA {
+      transpose({row_of<float>(call.from, i, j, 0), call.from.stride[3]}, call.extent[3], call.extent[2],
+                {row_of<float>(call.to, i, j, 0), call.to.stride[2]});
+    });
+  }
+  constexpr Index kShortestRow = HWY_MEM_OPS_MIGHT_FAULT ? kLanes : 3;
+  if (!suits_vectors(call.from) || call.to.stride[3] != 1 || call.extent[3] < kShortestRow)
+    return run_portably(call);
   const bool repeats = call.from.stride[3] == 0;
+  if (const Index count = call.extent[3]; !repeats && count < kLanes) {
+    return for_each_row(call.extent, [&](Index i, Index j, Index k) TIDEGATE_LAMBDA {
+      store(load(row_of<float>(call.from, i, j, k), count), row_of<float>(call.to, i, j, k), count);
+    });
+  }
   for_each_row(call.extent, [&](Index i, Index j, Index k) TIDEGATE_LAMBDA {
     const float* from = row_of<float>(call.from, i, j, k);
     float* to = row_of<float>(call.to, i, j, k);
@@ -23,7 +37,7 @@ inline void run(const Copy& call) {
   });
 }
 
-inline void run(const Binary& call) {
+HWY_NOINLINE void run(const Binary call) {
   if (!suits_vectors(call.left) || !suits_vectors(call.right)) return run_portably(call);
   const BinaryOp op = call.op;
   const bool left_repeats = call.left.stride[3] == 0, right_repeats = call.right.stride[3] == 0;

@@ -1,80 +1,4 @@
-// The vector type of the current instruction set, and the primitives that arithmetic.inc builds on.
-
-using Floats = hn::ScalableTag<float>;
-using Words = hn::RebindToUnsigned<Floats>;
-using Vector = hn::Vec<Floats>;
-using WordVector = hn::Vec<Words>;
-
-inline constexpr Index kLanes = hn::MaxLanes(Floats());
-inline constexpr Index kLine = 16;  // floats in a cache line
-
-constexpr Index ceil_div(Index count, Index unit) { return (count + unit - 1) / unit; }
-constexpr Index round_up(Index count, Index unit) { return ceil_div(count, unit) * unit; }
-
-/// A row stride of an odd number of cache lines, so that a column spreads over all sets of the cache.
-constexpr Index spread_stride(Index width) { return (ceil_div(width, kLine) | 1) * kLine; }
-
-/// Hands out consecutive parts of a buffer. With no buffer it only measures, so that a layout is written
-/// once.
-struct Carver {
-  float* base = nullptr;
-  Index used = 0;
-
-  float* take(Index count) {
-    const Index offset = std::exchange(used, used + round_up(count, kLine));
-    return base != nullptr ? base + offset : nullptr;
-  }
-};
-
-template <class V>
-TIDEGATE_MATH V splat(double value) {
-  if constexpr (std::is_arithmetic_v<V>) {
-    return static_cast<V>(value);
-  } else {
-    return hn::Set(hn::DFromV<V>(), static_cast<hn::TFromV<V>>(value));
-  }
-}
-
-TIDEGATE_MATH Vector load(const float* from) { return hn::LoadU(Floats(), from); }
-TIDEGATE_MATH void store(Vector value, float* to) { hn::StoreU(value, Floats(), to); }
-
-/// Reads min(count, kLanes) floats; the other lanes are zero.
-TIDEGATE_MATH Vector load(const float* from, Index count) {
-  if (HWY_LIKELY(count >= kLanes)) return load(from);
-#if HWY_MEM_OPS_MIGHT_FAULT
-  float lanes[kLanes] = {};
-  for (Index i = 0; i < kLanes; ++i) lanes[i] = i < count ? from[i] : 0;
-  return load(lanes);
-#else
-  return hn::MaskedLoad(hn::FirstN(Floats(), count), Floats(), from);
-#endif
-}
-
-/// Writes min(count, kLanes) floats.
-TIDEGATE_MATH void store(Vector value, float* to, Index count) {
-  if (HWY_LIKELY(count >= kLanes)) return store(value, to);
-#if HWY_MEM_OPS_MIGHT_FAULT
-  float lanes[kLanes];
-  store(value, lanes);
-  for (Index i = 0; i < kLanes; ++i) {
-    if (i < count) to[i] = lanes[i];
-  }
-#else
-  hn::BlendedStore(value, hn::FirstN(Floats(), count), Floats(), to);
-#endif
-}
-
-/// Copies `count` floats, and zeroes the rest of the last vector.
-TIDEGATE_MATH void copy_padded(const float* from, Index count, float* to) {
-  for (Index i = 0; i < count; i += kLanes) store(load(from + i, count - i), to + i);
-}
-
-/// The first `count` lanes of x, and `rest` in the others.
-TIDEGATE_MATH Vector first_lanes(Vector x, Index count, Vector rest = hn::Zero(Floats())) {
-  return count >= kLanes ? x : hn::IfThenElse(hn::FirstN(Floats(), count), x, rest);
-}
-
-TIDEGATE_MATH float sum_of_lanes(Vector x) { return hn::GetLane(hn::SumOfLanes(Floats(), x)); }
+// The primitives that arithmetic.inc builds on.
 
 TIDEGATE_MATH Vector if_positive(Vector x, Vector positive, Vector otherwise) {
   return hn::IfThenElse(x > hn::Zero(Floats()), positive, otherwise);
@@ -94,39 +18,50 @@ TIDEGATE_MATH Vector at_least(Vector x, Vector low) { return hn::IfThenElse(x < 
 TIDEGATE_MATH Vector at_most(Vector x, Vector high) { return hn::IfThenElse(x > high, high, x); }
 #endif
 
-TIDEGATE_MATH Vector clamp(Vector x, float low, float high) {
-  return at_least(at_most(x, splat<Vector>(high)), splat<Vector>(low));
+template <class V>
+TIDEGATE_MATH V clamp(V x, float low, float high) {
+  return each(
+      [=](Vector part)
+          TIDEGATE_LAMBDA { return at_least(at_most(part, splat<Vector>(high)), splat<Vector>(low)); },
+      x);
 }
 
 /// Adding this rounds to an integer, and leaves it in the low bits with the exponent's bias added.
 inline constexpr double kRounder = 12582912.0 + 127;
 
 /// 2 to the integer that a sum with kRounder holds.
-TIDEGATE_MATH Vector power_of_two(Vector rounded) {
-  return hn::BitCast(Floats(), hn::ShiftLeft<23>(hn::BitCast(Words(), rounded)));
+template <class V>
+TIDEGATE_MATH V power_of_two(V rounded) {
+  return each(
+      [](Vector part)
+          TIDEGATE_LAMBDA { return hn::BitCast(Floats(), hn::ShiftLeft<23>(hn::BitCast(Words(), part))); },
+      rounded);
 }
 
 /// A minimax fit of (2^f - 1) / f on [-0.5, 0.5]; the relative error of 2^f - 1 is under 5e-7.
-TIDEGATE_MATH Vector exp2_series(Vector f) {
-  Vector series = splat<Vector>(0.0013333538);
-  series = hn::MulAdd(series, f, splat<Vector>(0.0096662454));
-  series = hn::MulAdd(series, f, splat<Vector>(0.0555050021));
-  series = hn::MulAdd(series, f, splat<Vector>(0.2402235134));
-  series = hn::MulAdd(series, f, splat<Vector>(0.6931471435));
+template <class V>
+TIDEGATE_MATH V exp2_series(V f) {
+  V series = splat<V>(0.0013333538);
+  series = mul_add(series, f, splat<V>(0.0096662454));
+  series = mul_add(series, f, splat<V>(0.0555050021));
+  series = mul_add(series, f, splat<V>(0.2402235134));
+  series = mul_add(series, f, splat<V>(0.6931471435));
   return series;
 }
 
 /// exp(factor * x) = power * (1 + excess), where power is a power of two.
+template <class V>
 struct SplitExp {
-  Vector power, excess;
+  V power, excess;
 };
 
 /// The caller keeps factor * x within ±87. Highway's Exp takes twice the operations, and gates are a tenth of
 /// a GRU's time.
-TIDEGATE_MATH SplitExp split_exp(Vector x, double factor) {
-  const Vector to_base_2 = splat<Vector>(factor * std::numbers::log2e), rounder = splat<Vector>(kRounder);
-  const Vector rounded = hn::MulAdd(x, to_base_2, rounder);
-  const Vector f = hn::MulAdd(x, to_base_2, rounder - rounded);
+template <class V>
+TIDEGATE_MATH SplitExp<V> split_exp(V x, double factor) {
+  const V to_base_2 = splat<V>(factor * std::numbers::log2e), rounder = splat<V>(kRounder);
+  const V rounded = mul_add(x, to_base_2, rounder);
+  const V f = mul_add(x, to_base_2, rounder - rounded);
   return {power_of_two(rounded), exp2_series(f) * f};
 }
 
@@ -134,7 +69,7 @@ TIDEGATE_MATH SplitExp split_exp(Vector x, double factor) {
 TIDEGATE_MATH Vector exp2_of_nonpositive(Vector x) {
   const Vector rounder = splat<Vector>(kRounder), bounded = at_least(x, splat<Vector>(-127));
   const Vector rounded = bounded + rounder, f = bounded - (rounded - rounder);
-  return power_of_two(rounded) * hn::MulAdd(exp2_series(f), f, splat<Vector>(1));
+  return power_of_two(rounded) * mul_add(exp2_series(f), f, splat<Vector>(1));
 }
 
 /// Exactly zero below -88 and infinite above 88.4, where the power's exponent field is 0 and 255.
@@ -143,17 +78,19 @@ TIDEGATE_MATH Vector exp(Vector x) {
   return power * (excess + splat<Vector>(1));
 }
 
-TIDEGATE_MATH Vector sigmoid(Vector x) {
-  const Vector one = splat<Vector>(1);
+template <class V>
+TIDEGATE_MATH V sigmoid(V x) {
+  const V one = splat<V>(1);
   const auto [power, excess] = split_exp(clamp(x, -87, 87), -1);
-  return one / hn::MulAdd(power, excess, power + one);
+  return one / mul_add(power, excess, power + one);
 }
 
 /// Through exp(2x) - 1, which keeps small results accurate.
-TIDEGATE_MATH Vector tanh(Vector x) {
+template <class V>
+TIDEGATE_MATH V tanh(V x) {
   const auto [power, excess] = split_exp(clamp(x, -10, 10), 2);
-  const Vector exp_minus_one = hn::MulAdd(power, excess, power - splat<Vector>(1));
-  return exp_minus_one / (exp_minus_one + splat<Vector>(2));
+  const V exp_minus_one = mul_add(power, excess, power - splat<V>(1));
+  return exp_minus_one / (exp_minus_one + splat<V>(2));
 }
 
 /// Abramowitz and Stegun 7.1.26, within 1.5e-7.

@@ -1,5 +1,6 @@
 #include <bit>
 
+#include <tidegate/kernels/detail/kernel_set.hpp>
 #include <tidegate/tests/support/cases.hpp>
 #include <tidegate/tests/support/catch.hpp>
 
@@ -54,4 +55,46 @@ TEST_CASE("a run leaves the caller's denormals alone") {
 
 TEST_CASE("an unknown back end is refused with the choices") {
   CHECK_THROWS_WITH(kernels::cpu_backend("simd-mmx"), mentions("eigen-f64"));
+}
+
+TEST_CASE("bfloat16 kernels stay near float64") {
+  for (const kernels::KernelSet& kernels : kernels::bfloat16_kernels()) {
+    double worst = 0;
+    for (const Case& family : operation_cases()) {
+      for (int draw = 0; draw < std::min(family.draws, 12); ++draw) {
+        const Problem problem = family.problem(draw);
+        const auto actual = problem.solve(kernels::cpu_backend(kernels.name, 1)),
+                   expected = problem.solve(kernels::cpu_backend("eigen-f64", 1));
+        CAPTURE(family.name, draw);
+        for (size_t i = 0; i < expected.outputs.size(); ++i) {
+          const double error = relative_error(actual.outputs[i], expected.outputs[i]);
+          CHECK(error < 0.03);
+          worst = std::max(worst, error);
+        }
+        // Rounding tips some ReLUs over their kink. The next test has a linear layer without one.
+        for (size_t i = 0; i < expected.gradients.size() && family.name != std::string("linear"); ++i)
+          CHECK(relative_error(actual.gradients[i], expected.gradients[i]) < 0.03);
+      }
+    }
+    CHECK(worst > 1e-3);
+  }
+}
+
+TEST_CASE("bfloat16 products are exact on small whole numbers, at any shape") {
+  for (const kernels::KernelSet& kernels : kernels::bfloat16_kernels()) {
+    for (int draw = 0; draw < 40; ++draw) {
+      Problem problem(draw);
+      const Index rows = problem.size(300), inputs = problem.size(600), outputs = problem.size(70);
+      problem.outputs = {linear(problem.input({rows, inputs}, 8), problem.weight({outputs, inputs}, 8))};
+      for (Problem::Leaf& leaf : problem.leaves) {
+        for (float& value : leaf.values) value = std::round(value);
+      }
+      CAPTURE(rows, inputs, outputs);
+      const auto actual = problem.solve(kernels::cpu_backend(kernels.name, 1)),
+                 expected = problem.solve(kernels::cpu_backend("eigen-f64", 1));
+      CHECK(actual.outputs == expected.outputs);
+      for (const int leaf : {0, 1})
+        CHECK(relative_error(actual.gradients[leaf], expected.gradients[leaf]) < 0.01);
+    }
+  }
 }
