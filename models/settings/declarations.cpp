@@ -103,7 +103,7 @@ std::vector<Setting> declare(Settings& s) {
     {"train.init", "init", &t.init, "A saved model to go on training"},
 
     {"compute.device", "device", &s.device, "Where to train", {}, {"auto", "cpu", "cuda"}},
-    {"compute.precision", "precision", &s.precision, "The arithmetic", {}, {"fp32"}},
+    {"compute.precision", "precision", &s.precision, "bf16 rounds the networks' products, to train faster", {}, {"fp32", "bf16"}},
     {"compute.threads", "threads", &s.threads, "CPU threads", {1, 1024, kOrAuto}},
   };
   // clang-format on

@@ -23,6 +23,34 @@ bool is_close(const std::vector<double>& actual, const std::vector<double>& expe
   return std::sqrt(difference) <= tolerance * std::sqrt(size) + 1e-6;
 }
 
+/// Null unless bfloat16 is asked for and this CPU's kernels have it.
+kernels::BackendPtr bfloat16_backend(const Settings& settings) {
+  if (settings.precision != "bf16") return nullptr;
+  const kernels::BackendPtr exact = cpu_backend(settings);
+  try {
+    return ThreadRation::apply(kernels::cpu_backend(exact->name() + "-bf16", exact->threads()));
+  } catch (const std::invalid_argument&) {
+    return nullptr;
+  }
+}
+
+kernels::BackendPtr trusted_gpu(const Model& model, const Tables& tables, std::span<const int32_t> origins,
+                                std::vector<std::string>& notes) {
+  try {
+    kernels::BackendPtr gpu = kernels::cuda_backend();
+    const std::string differs =
+        first_disagreement(model, tables, origins, cpu_backend(model.settings()), gpu);
+    if (differs.empty()) return gpu;
+    notes.push_back(fmt::format(
+        "The GPU and the CPU disagree on {} of the first batch, so training goes on on the CPU.", differs));
+  } catch (const kernels::NoDevice&) {
+    return nullptr;
+  } catch (const std::exception& error) {
+    notes.push_back(fmt::format("The GPU cannot be used, so training goes on on the CPU: {}", error.what()));
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 kernels::BackendPtr cpu_backend(const Settings& settings) {
@@ -35,7 +63,9 @@ kernels::BackendPtr cpu_backend(const Settings& settings) {
 
 kernels::BackendPtr forecasting_backend(const Settings& settings) {
   try {
-    return settings.device == "cuda" ? kernels::cuda_backend() : cpu_backend(settings);
+    if (settings.device == "cuda") return kernels::cuda_backend();
+    const kernels::BackendPtr rounding = bfloat16_backend(settings);
+    return rounding ? rounding : cpu_backend(settings);
   } catch (const kernels::DeviceUnavailable& error) {
     throw InputError(fmt::format("--device cuda: {} Use --device cpu.", error.what()));
   }
@@ -43,20 +73,13 @@ kernels::BackendPtr forecasting_backend(const Settings& settings) {
 
 kernels::BackendPtr training_backend(const Model& model, const Tables& tables,
                                      std::span<const int32_t> origins, std::vector<std::string>& notes) {
-  if (model.settings().device != "auto") return forecasting_backend(model.settings());
-  kernels::BackendPtr cpu = cpu_backend(model.settings());
-  try {
-    kernels::BackendPtr gpu = kernels::cuda_backend();
-    const std::string differs = first_disagreement(model, tables, origins, cpu, gpu);
-    if (differs.empty()) return gpu;
-    notes.push_back(fmt::format(
-        "The GPU and the CPU disagree on {} of the first batch, so training goes on on the CPU.", differs));
-  } catch (const kernels::NoDevice&) {
-    return cpu;
-  } catch (const std::exception& error) {
-    notes.push_back(fmt::format("The GPU cannot be used, so training goes on on the CPU: {}", error.what()));
-  }
-  return cpu;
+  const Settings& settings = model.settings();
+  kernels::BackendPtr backend =
+      settings.device == "auto" ? trusted_gpu(model, tables, origins, notes) : nullptr;
+  if (!backend) backend = forecasting_backend(settings);
+  if (settings.precision == "bf16" && !backend->name().ends_with("-bf16"))
+    notes.push_back(fmt::format("The {} kernels have no bf16, so training is in fp32.", backend->name()));
+  return backend;
 }
 
 std::string first_disagreement(const Model& model, const Tables& tables, std::span<const int32_t> origins,
