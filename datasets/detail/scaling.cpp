@@ -4,6 +4,49 @@
 #include <tidegate/datasets/detail/statistics.hpp>
 
 namespace tidegate::detail {
+namespace {
+
+/// Scores add up squares, which must neither overflow nor vanish.
+constexpr double kLargestDeviation = 1e140, kSmallestDeviation = 1e-140;
+
+void check_size(double deviation, const InputColumn& input) {
+  if (!(deviation <= kLargestDeviation)) {
+    refuse(
+        "Column '{}' holds numbers too large to scale. Give it in a larger unit, or exclude them with "
+        "--limits.",
+        input.source);
+  }
+  if (input.kind == InputColumn::Kind::target && deviation > 0 && deviation < kSmallestDeviation)
+    refuse("Column '{}' varies by only {:.1e}, too little to score. Give it in a smaller unit.", input.source,
+           deviation);
+}
+
+/// Models compute in float32, in units of the deviation. Where a slip or a code such as 9.97e36 makes that
+/// far wider than all the other values together, a forecast of those would be rounding noise.
+void check_outliers(std::span<const double> values, double deviation, const InputColumn& input) {
+  constexpr int kMostOutliers = 3;
+  constexpr double kWidestRatio = 1e4, kCode = 1e15;
+  std::vector<double> rest(values.begin(), values.end());
+  for (int round = 0; round < kMostOutliers; ++round) {
+    const double mean = mean_of(rest);
+    const auto [lowest, highest] = std::ranges::minmax(rest);
+    const double outlier = highest - mean > mean - lowest ? highest : lowest;
+    std::erase(rest, outlier);
+    const bool is_rare = values.size() - rest.size() <= (values.size() + 30) / 50;
+    if (rest.empty() || (!is_rare && std::abs(outlier) < kCode)) return;
+    const auto [low, high] = std::ranges::minmax(rest);
+    const double width = low < high ? high - low : std::abs(low);
+    if (width > 0 && deviation > kWidestRatio * width) {
+      refuse(
+          "Column '{0}' holds {1}, which drowns its other values, from {2:.15g} to {3:.15g}. Correct it, or "
+          "exclude it "
+          "with --missing {1} or --limits.",
+          input.source, outlier, low, high);
+    }
+  }
+}
+
+}  // namespace
 
 Scaler scaler_named(const std::string& name) {
   if (name == "standard") return Scaler::standard;
@@ -15,8 +58,8 @@ Scaler scaler_named(const std::string& name) {
 Scale fit_scale(std::vector<double> observed, Scaler scaler, const InputColumn& input) {
   const auto [low, high] = std::ranges::minmax(observed);
   const double deviation = deviation_of(observed);
-  if (!std::isfinite(deviation))
-    refuse("Column '{}' holds numbers too large to scale. Exclude them with --limits.", input.source);
+  check_size(deviation, input);
+  if (input.kind == InputColumn::Kind::target) check_outliers(observed, deviation, input);
   Scale fitted{.deviation = deviation > 0 ? deviation : 1, .never_negative = low >= 0};
   if (input.form != InputColumn::Form::value) return fitted;
   double spread = 0;

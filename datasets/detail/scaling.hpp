@@ -13,9 +13,12 @@ enum class Scaler { standard, minmax, robust };
 
 inline double scaled(double value, const Scale& scale) { return (value - scale.offset) / scale.scale; }
 
-/// Whether the scaled value fits a float.
+/// Whether a model can make anything of the value. One that is a billion deviations off is a wrong unit or a
+/// code, and would give a wild forecast in a narrow band. A column that was constant has only a nominal
+/// deviation, so there it is enough that the square fits a float.
 inline bool can_scale(double value, const Scale& scale) {
-  return std::abs(scaled(value, scale)) <= std::numeric_limits<float>::max();
+  return std::abs(value - scale.offset) <= (scale.deviation == 1 ? 1e18 : 1e9) * scale.deviation &&
+         std::abs(scaled(value, scale)) <= std::numeric_limits<float>::max();
 }
 
 Scaler scaler_named(const std::string& name);

@@ -10,18 +10,24 @@ namespace tidegate::detail {
 
 // None of these takes an empty set of values.
 
+/// Summed as distances from the first, so that small changes survive a high level, and a constant is exact.
 inline double mean_of(std::span<const double> values) {
-  return std::accumulate(values.begin(), values.end(), 0.0) / values.size();
+  double total = 0;
+  for (const double value : values) total += value - values[0];
+  return values[0] + total / values.size();
 }
 
-/// The population deviation; exactly zero for equal values, whatever their mean rounds to.
+/// The population deviation. It is taken in units of the range, in which no square vanishes.
 inline double deviation_of(std::span<const double> values) {
   const auto [low, high] = std::ranges::minmax(values);
   if (low == high) return 0;
-  const double mean = mean_of(values);
+  const double mean = mean_of(values), range = high - low;
   double squares = 0;
-  for (const double value : values) squares += (value - mean) * (value - mean);
-  return std::sqrt(squares / values.size());
+  for (const double value : values) {
+    const double distance = (value - mean) / range;
+    squares += distance * distance;
+  }
+  return range * std::sqrt(squares / values.size());
 }
 
 /// Interpolated between the two nearest values. Reorders them.
