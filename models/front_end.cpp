@@ -6,41 +6,19 @@
 
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/models/fit.hpp>
+#include <tidegate/models/settings/defaults.hpp>
 
 namespace tidegate {
-namespace {
-
-/// The candidates in a run's config name their own lookbacks, so a later one would change nothing.
-void refuse_idle_lookback(const std::vector<Assignment>& assignments) {
-  Settings settings;
-  const std::vector<Setting> declared = declare(settings);
-  bool is_idle = false;
-  for (const Assignment& assignment : assignments) {
-    const int before = settings.lookback;
-    const Setting& setting = find_setting(declared, assignment.key);
-    setting.write(assignment.values);
-    if (setting.key == "model.candidates") is_idle = false;
-    if (before == kAuto || settings.lookback == before) continue;
-    is_idle = std::ranges::any_of(settings.model.candidates, [](const std::string& name) {
-      return name.find("lookback=") != std::string::npos;
-    });
-  }
-  if (is_idle && settings.model.name == kAutoModel) {
-    throw InputError(
-        "The config's model.candidates name their own lookbacks. To change them all, follow --lookback with "
-        "--set candidates=");
-  }
-}
-
-}  // namespace
 
 Settings fit_settings(std::vector<Assignment> assignments) {
   Settings settings = make_settings(assignments);
-  refuse_idle_lookback(assignments);
   if (!settings.train.init.empty()) {
     const std::vector<Assignment> saved = continue_from(settings.train.init);
     assignments.insert(assignments.begin(), saved.begin(), saved.end());
     settings = make_settings(assignments);
+    if (settings.lookback == kAuto) settings.lookback = make_settings(saved).lookback;
+  } else if (settings.lookback != kAuto) {
+    settings.model.candidates = candidates_with_lookback(settings.model.candidates, settings.lookback);
   }
   validate(settings);
   return settings;

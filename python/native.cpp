@@ -151,11 +151,17 @@ py::dict describe(const Model& model) {
                   py::arg("has_calendar") = schema.step.has_calendar());
 }
 
-void save(const std::map<fs::path, std::string>& contents) {
+void save_run(const fs::path& folder, const std::map<std::string, std::string>& contents, bool force) {
+  check_run_folder(folder, force);
   std::vector<FileContents> files;
   files.reserve(contents.size());
-  for (const auto& [path, bytes] : contents) files.push_back({path, bytes});
-  write_files(files);
+  for (const auto& [name, bytes] : contents) files.push_back({folder / name, bytes});
+  write_run(folder, files);
+}
+
+void save_file(const fs::path& file, const std::string& bytes) {
+  check_outside_runs(file);
+  write_file(file, bytes);
 }
 
 void add_data(py::module_& module) {
@@ -220,7 +226,9 @@ void add_all(py::module_& module) {
   module.def("fit", run_fit);
   module.def("read_file", [](const fs::path& path) { return py::bytes(read_file(path)); });
   module.def("check_run_folder", check_run_folder);
-  module.def("write_files", save);
+  module.def("run_paths", run_paths);
+  module.def("save_run", save_run);
+  module.def("save_file", save_file);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 tidegate_require(CLI11 libcli11-dev)
 
-add_library(commands STATIC command_line.cpp commands.cpp fit_suggestion.cpp heap.cpp inspect.cpp modules.cpp
-  progress.cpp search_command.cpp search_progress.cpp tables.cpp)
+add_library(commands STATIC command_line.cpp commands.cpp console.cpp fit_suggestion.cpp heap.cpp inspect.cpp
+  modules.cpp progress.cpp search_command.cpp search_progress.cpp tables.cpp)
 target_link_libraries(commands PUBLIC tidegate PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(commands PRIVATE TIDEGATE_VERSION="${PROJECT_VERSION}")
 

@@ -6,6 +6,7 @@
 #include <tidegate/kernels/cuda.hpp>
 #include <tidegate/models/front_end.hpp>
 #include <tidegate/tools/commands.hpp>
+#include <tidegate/tools/console.hpp>
 #include <tidegate/tools/search_command.hpp>
 
 namespace tidegate::tools {
@@ -182,13 +183,14 @@ void add_serve(CLI::App& app, ServeCommand& command) {
 }
 
 int fail(const std::string& message, int status) {
-  fmt::print(stderr, "error: {}\n", message);
+  tell("error: {}\n", message);
   return status;
 }
 
 }  // namespace
 
 int run_command_line(std::vector<std::string> arguments) {
+  ignore_write_signals();
   CLI::App app("Forecasts time series with neural networks.", "tidegate");
   InspectCommand inspect;
   FitCommand fit;
@@ -213,9 +215,10 @@ int run_command_line(std::vector<std::string> arguments) {
     std::ranges::reverse(arguments);
     app.parse(arguments);
     if (app.get_subcommands().empty()) return fail("Give a command.\n" + app.help(), kBadInput);
-    return std::fflush(stdout) == 0 ? 0 : fail("Cannot write to standard output.", kOtherFailure);
+    return 0;
   } catch (const CLI::Success& request) {
-    return app.exit(request);
+    app.exit(request);
+    return std::cout.flush() ? 0 : fail("Cannot write to standard output.", kOtherFailure);
   } catch (const CLI::ParseError& error) {
     return fail(fmt::format("{}. See --help.", error.what()), kBadInput);
   } catch (const InputError& error) {

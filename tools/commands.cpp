@@ -9,6 +9,7 @@
 #include <tidegate/models/backtest.hpp>
 #include <tidegate/models/front_end.hpp>
 #include <tidegate/models/storage/run_folder.hpp>
+#include <tidegate/tools/console.hpp>
 #include <tidegate/tools/heap.hpp>
 #include <tidegate/tools/modules.hpp>
 #include <tidegate/tools/progress.hpp>
@@ -19,21 +20,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Refuses, before any work, an output that could not be written or that is one of the inputs.
-void check_output(const char* flag, const fs::path& file, const std::vector<fs::path>& inputs) {
-  if (file.empty()) return;
-  if (fs::is_directory(file) || !fs::is_directory(fs::absolute(file).parent_path())) {
-    throw InputError(fmt::format("{} {} is not a file in a folder that exists.", flag, file.string()));
-  }
-  if (belongs_to_run(file))
-    throw InputError(
-        fmt::format("{} {} is part of a finished run. Choose another file.", flag, file.string()));
-  for (std::error_code absent; const fs::path& input : inputs) {
-    if (fs::equivalent(file, input, absent)) {
-      throw InputError(
-          fmt::format("{} {} would replace an input. Choose another file.", flag, file.string()));
-    }
-  }
+/// The name itself if nothing has it, or else with the first free number.
+fs::path unused(const fs::path& name) {
+  const fs::path stem = name.has_filename() ? name : name.parent_path();
+  fs::path path = stem;
+  for (int number = 2; fs::exists(path); ++number) path = fmt::format("{}-{}", stem.string(), number);
+  return path;
 }
 
 }  // namespace
@@ -46,25 +38,24 @@ std::vector<Assignment> assignments_of(const Task& task) {
 }
 
 fs::path new_run_folder(const fs::path& data) {
-  const std::string stem = "runs/" + (data == "-" ? "input" : data.stem().string());
-  fs::path folder = stem;
-  for (int number = 2; fs::exists(folder); ++number) folder = fmt::format("{}-{}", stem, number);
-  return folder;
+  return unused("runs" / (data == "-" ? "input" : data.stem()));
 }
 
 void run(const FitCommand& command) {
   const Settings settings = fit_settings(assignments_of(command.task));
-  const fs::path folder = command.out.empty() ? new_run_folder(command.task.data) : fs::path(command.out);
+  fs::path folder = command.out.empty() ? new_run_folder(command.task.data) : fs::path(command.out);
   check_run_folder(folder, command.force);
   Progress progress(command.task.quiet);
   const FitResult result = fit(command.task.data, settings, progress.stoppable_observer());
   progress.print_notes(result.notes);
-  // Another run may have taken the default folder in the meantime.
-  const fs::path written = command.out.empty() ? new_run_folder(command.task.data) : folder;
-  write_run(written, result);
-  fmt::print("{}{}\nSaved the run in {}. Its report is {}\n", candidate_table(result),
-             score_table(result.test, result.parts[2], result.model.schema()), written.string(),
-             (written / kReportFile).string());
+  if (holds_run(folder) && (!command.force || command.out.empty())) {
+    tell("note: Another run has been saved in {} in the meantime.\n", folder.string());
+    folder = unused(fs::absolute(folder).lexically_normal());
+  }
+  write_run(folder, result);
+  put_result(fmt::format("{}{}\nSaved the run in {}. Its report is {}\n", candidate_table(result),
+                         score_table(result.test, result.parts[2], result.model.schema()), folder.string(),
+                         (folder / kReportFile).string()));
 }
 
 void run(const CompareCommand& command) {
@@ -79,14 +70,14 @@ void run(const CompareCommand& command) {
   const Comparison comparison = compare(read_table(command.task.data, settings.read), settings, variants,
                                         command.seeds, progress.observer());
   progress.print_notes(comparison.notes);
-  fmt::print("{}", comparison_table(comparison));
-  if (!command.out.empty()) write_file(command.out, comparison_csv(comparison));
+  if (!command.out.empty()) put_result(comparison_csv(comparison), command.out);
+  put_result(comparison_table(comparison));
 }
 
 void run(const PredictCommand& command) {
   warm_up_heap();
   const Model model = Model::load(command.model);
-  const std::vector<fs::path> inputs{command.data, command.model};
+  const std::vector<fs::path> inputs{command.data, model_file_of(command.model)};
   check_output("--out", command.out, inputs);
   check_output("--attention", command.attention, inputs);
   if (!command.out.empty() && !command.attention.empty() &&
@@ -105,29 +96,29 @@ void run(const PredictCommand& command) {
                     model.settings().model.name));
   }
   Progress(false).print_notes(forecast.notes);
-  if (!command.attention.empty()) write_file(command.attention, forecast.attention_csv());
-  command.out.empty() ? fmt::print("{}", forecast.to_csv()) : write_file(command.out, forecast.to_csv());
+  if (!command.attention.empty()) put_result(forecast.attention_csv(), command.attention);
+  put_result(forecast.to_csv(), command.out);
 }
 
 void run(const BacktestCommand& command) {
   const Model model = Model::load(command.model);
-  check_output("--out", command.out, {command.data, command.model});
+  check_output("--out", command.out, {command.data, model_file_of(command.model)});
   const Settings settings = settings_for(model, command.assignments);
   Progress progress(command.quiet);
   const Backtest result = backtest(model, read_table(command.data, settings.read),
                                    {command.from, command.stride, command.refit_every, !command.out.empty()},
                                    settings, progress.observer());
   progress.print_notes(result.notes);
-  if (!command.out.empty()) write_file(command.out, result.csv);
-  fmt::print("{}", score_table(result.scores, result.span, model.schema()));
+  if (!command.out.empty()) put_result(result.csv, command.out);
+  put_result(score_table(result.scores, result.span, model.schema()));
 }
 
 void run(const ExportCommand& command) {
   if (command.onnx.empty()) throw InputError("--onnx is empty. Name the file to write.");
-  check_output("--onnx", command.onnx, {command.model});
+  check_output("--onnx", command.onnx, {model_file_of(command.model)});
   std::string bytes;
   load_onnx_module()(&command, &bytes);
-  write_file(command.onnx, std::move(bytes));
+  put_result(bytes, command.onnx);
 }
 
 void run(const ServeCommand& command) {
@@ -140,8 +131,9 @@ void list_settings() {
   for (const Setting& setting : declare(defaults)) {
     const std::string value = fmt::to_string(fmt::join(setting.read(), ","));
     const bool has_default = !value.empty() && setting.key != "forecast.horizon";
-    fmt::print("{}{}{}\n    {}. Takes {}.\n", setting.key, has_default ? " = " + value : "",
-               setting.flag.empty() ? "" : "  (--" + setting.flag + ")", setting.help, setting.allowed());
+    put_result(fmt::format("{}{}{}\n    {}. Takes {}.\n", setting.key, has_default ? " = " + value : "",
+                           setting.flag.empty() ? "" : "  (--" + setting.flag + ")", setting.help,
+                           setting.allowed()));
   }
 }
 

@@ -8,6 +8,7 @@
 #include <tidegate/datasets/inspection.hpp>
 #include <tidegate/models/settings/declarations.hpp>
 #include <tidegate/models/storage/run_folder.hpp>
+#include <tidegate/tools/console.hpp>
 #include <tidegate/tools/fit_suggestion.hpp>
 
 namespace tidegate::tools {
@@ -176,7 +177,7 @@ bool is_model(const fs::path& path) {
 }  // namespace
 
 void run(const InspectCommand& command) {
-  fmt::print("{}", is_model(command.path) ? describe_model(command) : describe_data(command));
+  put_result(is_model(command.path) ? describe_model(command) : describe_data(command));
 }
 
 }  // namespace tidegate::tools

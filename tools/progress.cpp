@@ -7,6 +7,8 @@
 #include <csignal>
 #include <utility>
 
+#include <tidegate/tools/console.hpp>
+
 namespace tidegate::tools {
 namespace {
 
@@ -40,9 +42,9 @@ FitObserver Progress::stoppable_observer() {
 }
 
 void Progress::print_notes(const std::vector<std::string>& notes) {
-  if (draws_bar_) fmt::print(stderr, "{}", kClearLine);
+  if (draws_bar_) tell("{}", kClearLine);
   for (const std::string& note : notes) {
-    if (printed_notes_.insert(note).second) fmt::print(stderr, "note: {}\n", note);
+    if (printed_notes_.insert(note).second) tell("note: {}\n", note);
   }
 }
 
@@ -51,23 +53,23 @@ void Progress::print_start(const Trained& untrained) {
   if (quiet_) return;
   const Settings& settings = untrained.model.settings();
   if (!std::exchange(printed_split_, true)) {
-    fmt::print(stderr, "{:<11}{}\n", "inputs", describe_inputs(untrained.model.schema()));
+    tell("{:<11}{}\n", "inputs", describe_inputs(untrained.model.schema()));
     for (const auto& [name, start, end, windows] : untrained.parts) {
-      if (windows > 0) fmt::print(stderr, "{:<11}{} to {}, {} windows\n", name, start, end, windows);
+      if (windows > 0) tell("{:<11}{} to {}, {} windows\n", name, start, end, windows);
     }
   }
-  fmt::print(stderr, "{:<11}{} steps in, {} out, {} trained parameters, on {}\n", settings.model.name + " ",
-             settings.lookback, settings.horizon, untrained.model.parameters().trainable_count(),
-             untrained.kernels);
+  tell("{:<11}{} steps in, {} out, {} trained parameters, on {}\n", settings.model.name + " ",
+       settings.lookback, settings.horizon, untrained.model.parameters().trainable_count(),
+       untrained.kernels);
 }
 
 void Progress::draw_bar(int epoch, int most_epochs, double done) {
   constexpr int kWidth = 30;
   if (!draws_bar_ || since_bar_.seconds() < 0.1) return;
   since_bar_ = {};
-  fmt::print(stderr, "{}{} [{:<{}}] {:3.0f}%", kClearLine,
-             epoch > 0 ? fmt::format("epoch {:>3}/{}", epoch, most_epochs) : "candidates",
-             std::string(static_cast<size_t>(done * kWidth), '#'), kWidth, 100 * done);
+  tell("{}{} [{:<{}}] {:3.0f}%", kClearLine,
+       epoch > 0 ? fmt::format("epoch {:>3}/{}", epoch, most_epochs) : "candidates",
+       std::string(static_cast<size_t>(done * kWidth), '#'), kWidth, 100 * done);
 }
 
 void Progress::print_epoch(const TrainingLog& log) {
@@ -75,10 +77,9 @@ void Progress::print_epoch(const TrainingLog& log) {
   const Epoch& epoch = log.epochs.back();
   // Training on all rows has nothing to validate on.
   const bool validated = !std::isnan(epoch.validation_loss);
-  fmt::print(stderr, "{}epoch {:>3}  loss {:<9.5g} {:<20} {:6.1f} s{}\n", draws_bar_ ? kClearLine : "",
-             log.epochs.size(), epoch.train_loss,
-             validated ? fmt::format("validation {:.5g}", epoch.validation_loss) : "", log.seconds,
-             validated && log.best_epoch == std::ssize(log.epochs) ? "  best" : "");
+  tell("{}epoch {:>3}  loss {:<9.5g} {:<20} {:6.1f} s{}\n", draws_bar_ ? kClearLine : "", log.epochs.size(),
+       epoch.train_loss, validated ? fmt::format("validation {:.5g}", epoch.validation_loss) : "",
+       log.seconds, validated && log.best_epoch == std::ssize(log.epochs) ? "  best" : "");
 }
 
 }  // namespace tidegate::tools

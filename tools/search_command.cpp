@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <tidegate/models/storage/run_folder.hpp>
+#include <tidegate/tools/console.hpp>
 #include <tidegate/tools/modules.hpp>
 #include <tidegate/tools/search_progress.hpp>
 #include <tidegate/tools/tables.hpp>
@@ -23,13 +24,16 @@ void print_result(const SearchResult& result, const std::filesystem::path& folde
   const FitResult& winner = result.winner;
   Scoreboard::Entry untuned = result.untuned.test.model;
   untuned.name = "untuned";
-  fmt::print("{}\n{} It took {}.\nThe winner is trial {}: {}\n{}\n",
-             score_table(winner.test, winner.parts[2], winner.model.schema(), {untuned}),
-             winner.report.search.summary, duration_text(result.seconds), result.best.number,
-             describe(result.best.params), winner.report.search.verdict);
+  std::string text =
+      fmt::format("{}\n{} It took {}.\nThe winner is trial {}: {}\n{}\n",
+                  score_table(winner.test, winner.parts[2], winner.model.schema(), {untuned}),
+                  winner.report.search.summary, duration_text(result.seconds), result.best.number,
+                  describe(result.best.params), winner.report.search.verdict);
   if (std::ssize(result.trials) < result.planned_trials)
-    fmt::print("The same command with --out {} --resume goes on with the search.\n", folder.string());
-  fmt::print("\nSaved the run in {}. Its report is {}\n", folder.string(), (folder / kReportFile).string());
+    text +=
+        fmt::format("The same command with --out {} --resume goes on with the search.\n", folder.string());
+  put_result(fmt::format("{}\nSaved the run in {}. Its report is {}\n", text, folder.string(),
+                         (folder / kReportFile).string()));
 }
 
 }  // namespace

@@ -7,6 +7,8 @@
 #include <csignal>
 #include <utility>
 
+#include <tidegate/tools/console.hpp>
+
 namespace tidegate::tools {
 namespace {
 
@@ -58,8 +60,8 @@ FitObserver SearchProgressPrinter::training_observer(const char* heading) {
   observer.before_training = [this, heading, print = observer.before_training](const Trained& untrained) {
     handle_interrupts(SIG_DFL);
     if (!quiet_) {
-      fmt::print(stderr, "{}\n{}: first to find its epochs, then again with the validation part\n",
-                 on_terminal_ ? kClearLine : "", heading);
+      tell("{}\n{}: first to find its epochs, then again with the validation part\n",
+           on_terminal_ ? kClearLine : "", heading);
     }
     print(untrained);
   };
@@ -67,12 +69,11 @@ FitObserver SearchProgressPrinter::training_observer(const char* heading) {
 }
 
 void SearchProgressPrinter::print_start(const SearchProgress& progress) const {
-  fmt::print(stderr, "{} trials on {} worker{}, with a journal in {}\n", progress.total, progress.workers,
-             progress.workers == 1 ? "" : "s", options_.out.string());
-  for (const Dimension& dimension : options_.space)
-    fmt::print(stderr, "  {:<22} {}\n", dimension.key, dimension.range());
+  tell("{} trials on {} worker{}, with a journal in {}\n", progress.total, progress.workers,
+       progress.workers == 1 ? "" : "s", options_.out.string());
+  for (const Dimension& dimension : options_.space) tell("  {:<22} {}\n", dimension.key, dimension.range());
   if (const int resumed = progress.done - (progress.latest != nullptr ? 1 : 0); resumed > 0)
-    fmt::print(stderr, "Resuming after {} trials\n", resumed);
+    tell("Resuming after {} trials\n", resumed);
 }
 
 void SearchProgressPrinter::print(const SearchProgress& progress) const {
@@ -83,7 +84,7 @@ void SearchProgressPrinter::print(const SearchProgress& progress) const {
                         describe(trial->params),
                         on_terminal_ ? "" : fmt::format("  [{}]", status_text(progress)));
   }
-  fmt::print(stderr, "{}{}", text, on_terminal_ ? status_text(progress) : "");
+  tell("{}{}", text, on_terminal_ ? status_text(progress) : "");
 }
 
 }  // namespace tidegate::tools

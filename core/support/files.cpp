@@ -6,7 +6,10 @@
 #include <cstdio>
 #include <cstring>
 #include <fstream>
+#include <memory>
+#include <random>
 
+#include <tidegate/core/support/detail/writing.hpp>
 #include <tidegate/core/support/error.hpp>
 
 namespace tidegate {
@@ -14,14 +17,29 @@ namespace {
 
 namespace fs = std::filesystem;
 
-void write_bytes(const fs::path& to, const FileContents& file, bool sync) {
-  std::FILE* stream = std::fopen(to.c_str(), "wb");
-  bool written = stream != nullptr &&
-                 std::fwrite(file.bytes.data(), 1, file.bytes.size(), stream) == file.bytes.size() &&
-                 std::fflush(stream) == 0 && (!sync || fsync(fileno(stream)) == 0);
-  const int error = errno;
-  if (stream != nullptr) written &= std::fclose(stream) == 0;
-  if (!written) throw std::system_error(error, std::generic_category(), "Cannot write " + file.path.string());
+void require(bool succeeded) {
+  if (!succeeded) throw std::system_error(errno, std::generic_category());
+}
+
+class Output {
+ public:
+  Output(const fs::path& path, const char* mode) : stream_(std::fopen(path.c_str(), mode), std::fclose) {
+    require(stream_ != nullptr);
+  }
+
+  void write(std::string_view bytes) const {
+    require(std::fwrite(bytes.data(), 1, bytes.size(), stream_.get()) == bytes.size() &&
+            std::fflush(stream_.get()) == 0);
+  }
+  void sync() const { require(fsync(fileno(stream_.get())) == 0); }
+
+ private:
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream_;
+};
+
+/// Process numbers would not do: threads share one, and containers that share a folder repeat them.
+fs::path temporary_in(const fs::path& folder) {
+  return folder / fmt::format(".tidegate-{:08x}.part", std::random_device()());
 }
 
 }  // namespace
@@ -36,25 +54,39 @@ std::string read_file(const fs::path& path) {
   return std::move(bytes.append(std::istreambuf_iterator(stream.rdbuf()), {}));
 }
 
-void write_files(const std::vector<FileContents>& files) {
-  std::vector<std::pair<fs::path, fs::path>> renames;
-  try {
-    for (const FileContents& file : files) {
-      // A pipe or a device, such as /dev/stdout, cannot be replaced.
-      if (fs::is_other(file.path)) {
-        write_bytes(file.path, file, false);
-        continue;
-      }
-      const fs::path target = fs::weakly_canonical(file.path);
-      renames.emplace_back(fmt::format("{}.{}.part", target.string(), getpid()), target);
-      write_bytes(renames.back().first, file, true);
+std::error_code try_writing_in(const fs::path& folder) try {
+  const fs::path probe = temporary_in(folder);
+  const Output output(probe, "wbx");
+  fs::remove(probe);
+  output.write("?");
+  return {};
+} catch (const std::system_error& error) {
+  return error.code();
+}
+
+void detail::write_successor(const fs::path& path, std::string_view bytes, const fs::path& replaced) {
+  const Output output(path, "wbx");
+  // Some file systems have no permissions.
+  if (std::error_code ignored; fs::is_regular_file(replaced))
+    fs::permissions(path, fs::status(replaced).permissions() & fs::perms::all, ignored);
+  output.write(bytes);
+  output.sync();
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  detail::writing(path, [&] {
+    // A pipe or a device cannot be replaced.
+    if (fs::is_other(path)) return Output(path, "wb").write(bytes);
+    const fs::path target = fs::weakly_canonical(path), temporary = temporary_in(target.parent_path());
+    try {
+      detail::write_successor(temporary, bytes, target);
+      fs::rename(temporary, target);
+    } catch (...) {
+      std::error_code ignored;
+      fs::remove(temporary, ignored);
+      throw;
     }
-    for (const auto& [temporary, target] : renames) fs::rename(temporary, target);
-  } catch (...) {
-    std::error_code ignored;
-    for (const auto& [temporary, target] : renames) fs::remove(temporary, ignored);
-    throw;
-  }
+  });
 }
 
 }  // namespace tidegate

@@ -2,6 +2,7 @@
 #include <tidegate/interop/c/boundary.hpp>
 #include <tidegate/models/fit.hpp>
 #include <tidegate/models/front_end.hpp>
+#include <tidegate/models/storage/run_folder.hpp>
 
 using namespace tidegate;
 using namespace tidegate::c;
@@ -83,7 +84,10 @@ tidegate_status tidegate_load(const char* path, tidegate_model** model) {
 }
 
 tidegate_status tidegate_save(const tidegate_model* model, const char* file) {
-  return guarded([&] { required(model, "The model")->model.save(required(file, "The file")); });
+  return guarded([&] {
+    check_outside_runs(required(file, "The file"));
+    required(model, "The model")->model.save(file);
+  });
 }
 
 void tidegate_free_model(tidegate_model* model) { delete model; }

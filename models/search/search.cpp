@@ -154,9 +154,7 @@ std::vector<FileContents> run_files(const fs::path& folder, const SearchResult& 
 }
 
 void write_run(const fs::path& folder, const SearchResult& result) {
-  const std::vector<FileContents> files = run_files(folder, result);
-  fs::create_directories(folder);
-  write_files(files);
+  write_run(folder, run_files(folder, result));
 }
 
 }  // namespace tidegate

@@ -97,20 +97,29 @@ std::vector<std::string> default_candidates(const Settings& settings, const Data
   return names;
 }
 
-/// Every network names its lookback, since that of the blend is only known afterwards.
+std::vector<std::string> parts_of(const std::vector<std::string>& texts, char separator) {
+  std::vector<std::string> parts;
+  for (const std::string& text : texts) {
+    std::istringstream items(text);
+    for (std::string item; std::getline(items, item, separator);) parts.push_back(item);
+  }
+  return parts;
+}
+
+bool is_naive(const std::string& model) { return model == "naive" || model == "seasonal_naive"; }
+
+/// Every candidate that follows the blend's lookback names it, since that changes once the members are known.
+/// A bare ridge is the baseline, which chooses its own.
 std::vector<std::string> resolve_candidates(const Settings& settings, const Dataset& data) {
   const int usual = settings.lookback == kAuto ? default_lookback(settings, data) : settings.lookback;
-  std::vector<std::string> names;
-  for (const std::string& text : settings.model.candidates) {
-    std::istringstream items(text);
-    for (std::string item; std::getline(items, item, ',');) names.push_back(item);
-  }
+  std::vector<std::string> names = parts_of(settings.model.candidates, ',');
   if (names.empty()) names = default_candidates(settings, data, usual);
   for (std::string& name : names) {
     Settings base = settings;
     base.lookback = kAuto;
     const Settings own = parse_variant(name, base).settings;
-    if (own.lookback == kAuto && !is_baseline(own.model.name)) name += fmt::format(":lookback={}", usual);
+    if (own.lookback == kAuto && !is_naive(own.model.name) && name != "ridge")
+      name += fmt::format(":lookback={}", usual);
   }
   return names;
 }
@@ -119,6 +128,17 @@ std::vector<std::string> resolve_candidates(const Settings& settings, const Data
 
 int affordable_lookback(const Dataset& data) {
   return std::max(1, (data.longest_lookback - data.gap - data.horizon) / 3);
+}
+
+std::vector<std::string> candidates_with_lookback(const std::vector<std::string>& candidates, int lookback) {
+  std::vector<std::string> names = parts_of(candidates, ',');
+  for (std::string& name : names) {
+    if (is_naive(parse_variant(name, {}).settings.model.name)) continue;
+    std::vector<std::string> parts = parts_of({name}, ':');
+    std::erase_if(parts, [](const std::string& part) { return part.find("lookback=") != std::string::npos; });
+    name = fmt::format("{}:lookback={}", fmt::join(parts, ":"), lookback);
+  }
+  return names;
 }
 
 Settings resolve_settings(Settings settings, const Dataset& data) {

@@ -1,7 +1,6 @@
 """A fitted model."""
 
 import json
-import logging
 from collections.abc import Sequence
 from datetime import tzinfo
 from functools import cached_property
@@ -12,18 +11,13 @@ import pandas as pd
 
 from tidegate import _native
 from tidegate._frames import Data, source_of
+from tidegate._messages import errors_with_keywords, log_notes
 from tidegate._options import PathLike, assignments, texts_of
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _MODEL_FILE = "model.safetensors"
-_OTHER_FILES = ("config.yaml", "metrics.json", "forecast.csv", "report.html", "trials.jsonl")
-
-
-def log_notes(notes: list[str]) -> None:
-    for note in notes:
-        logging.getLogger("tidegate").warning("note: %s", note)
 
 
 class Model:
@@ -107,22 +101,19 @@ class Model:
             forecast = forecast[forecast["series"].isin(names)]
         return draw(forecast, past)
 
+    @errors_with_keywords()
     def save(self, path: PathLike, *, force: bool = False) -> None:
         """Writes the model file if `path` ends in .safetensors, and otherwise a run folder.
 
-        A folder that holds a run is replaced only with `force`.
+        A folder that holds a run is replaced only with `force`, and only as a whole.
         """
         path = Path(path)
         if path.suffix == ".safetensors":
-            _native.write_files({path: self._files[_MODEL_FILE]})
-            return
-        _native.check_run_folder(path, force)
-        path.mkdir(parents=True, exist_ok=True)
-        _native.write_files({path / name: contents for name, contents in self._files.items()})
-        # The scores of a run that was replaced would pass for this one's.
-        for name in set(_OTHER_FILES) - set(self._files) if force else ():
-            (path / name).unlink(missing_ok=True)
+            _native.save_file(path, self._files[_MODEL_FILE])
+        else:
+            _native.save_run(path, self._files, force)
 
+    @errors_with_keywords()
     def _forecast(
         self, data: Data, options: dict[str, object], history_rows: int
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -171,5 +162,5 @@ def load(path: PathLike) -> Model:
     """Reads a model file, or a run folder with its metrics. Raises InputError if it is missing or damaged."""
     path = Path(path)
     file = path / _MODEL_FILE if path.is_dir() else path
-    files = {name: (path / name).read_bytes() for name in _OTHER_FILES if (path / name).is_file()}
+    files = {own.name: own.read_bytes() for own in _native.run_paths(path) if own != file and own.is_file()}
     return Model(files | {_MODEL_FILE: _native.read_file(file)}, str(file))

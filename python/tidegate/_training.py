@@ -9,10 +9,12 @@ from typing import Any, Literal
 
 from tidegate import _native
 from tidegate._frames import Data, Source, source_of
-from tidegate._model import Model, log_notes
+from tidegate._messages import errors_with_keywords, log_notes
+from tidegate._model import Model
 from tidegate._options import PathLike, assignments, texts_of
 
 
+@errors_with_keywords()
 def fit(
     data: Data,
     target: str | Sequence[str] | None = None,
@@ -50,6 +52,7 @@ def fit(
     return model
 
 
+@errors_with_keywords()
 def search(
     data: Data,
     target: str | Sequence[str] | None = None,

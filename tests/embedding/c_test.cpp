@@ -1,5 +1,10 @@
 #include <tidegate/tidegate.h>
 
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include <tidegate/core/support/files.hpp>
 #include <tidegate/tests/models/samples.hpp>
 #include <tidegate/tests/optim/allocation_count.hpp>
 #include <tidegate/tests/support/scratch_folder.hpp>
@@ -115,4 +120,24 @@ TEST_CASE_METHOD(Sales, "C gets a code and a message for every fault") {
   data.path = "sales.csv";
   check_refused(tidegate_predict(model, &data, nullptr, &forecast), "either a path or columns");
   CHECK(forecast == nullptr);
+}
+
+TEST_CASE_METHOD(Sales, "a save from C harms no earlier file") {
+  const ScratchFolder folder;
+  const auto file = folder.write("model.safetensors", "earlier");
+  rlimit usual{};
+  getrlimit(RLIMIT_FSIZE, &usual);
+  const rlimit small{100, usual.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  setrlimit(RLIMIT_FSIZE, &small);
+  const tidegate_status status = tidegate_save(model, file.c_str());
+  setrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, handler);
+  CHECK(status == TIDEGATE_FAILED);
+  CHECK_THAT(tidegate_last_error(), mentions("model.safetensors: File too large"));
+
+  folder.write("metrics.json", "{}");
+  check_refused(tidegate_save(model, file.c_str()), "part of a finished run");
+  CHECK(read_file(file) == "earlier");
+  CHECK(std::distance(std::filesystem::directory_iterator(folder / ""), {}) == 2);
 }

@@ -1,3 +1,5 @@
+#include <future>
+
 #include <tidegate/core/support/files.hpp>
 #include <tidegate/models/storage/run_folder.hpp>
 #include <tidegate/models/storage/safetensors.hpp>
@@ -34,9 +36,26 @@ TEST_CASE("the safetensors layout is the published one") {
 TEST_CASE("a write that fails leaves the old files, and nothing else") {
   const ScratchFolder folder;
   folder.write("a", "old");
-  CHECK_THROWS_WITH(write_files({{folder / "a", "new"}, {folder / "absent/b", "new"}}), mentions("absent/b"));
+  std::filesystem::create_directory(folder / "b");
+  CHECK_THROWS_WITH(write_files({{folder / "a", "new"}, {folder / "b", "new"}}), mentions("Cannot write"));
   CHECK(read_file(folder / "a") == "old");
-  CHECK(std::distance(std::filesystem::directory_iterator(folder / ""), {}) == 1);
+  CHECK_FALSE(is_symlink(folder / "a"));
+  CHECK(std::distance(std::filesystem::directory_iterator(folder / ""), {}) == 2);
+}
+
+TEST_CASE("writers of one folder take turns") {
+  const ScratchFolder folder;
+  const auto write = [&](const std::string& text) {
+    for (int round = 0; round < 20; ++round) {
+      write_files({{folder / "a", text}, {folder / "b", text}});
+      write_file(folder / "alone", text);
+    }
+  };
+  auto other = std::async(std::launch::async, write, "theirs");
+  write("mine");
+  other.get();
+  CHECK(read_file(folder / "a") == read_file(folder / "b"));
+  CHECK(std::distance(std::filesystem::directory_iterator(folder / ""), {}) == 3);
 }
 
 TEST_CASE("a run never replaces files unasked") {

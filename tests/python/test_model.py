@@ -1,5 +1,6 @@
 import json
 import pickle
+import resource
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -37,6 +38,38 @@ def test_a_run_is_replaced_only_by_force(frame, fit):
     assert (tidegate.load("run").horizon, tidegate.load("run").metrics) == (2, {})
     with pytest.raises(FileNotFoundError):
         other.save("absent/model.safetensors")
+
+
+def test_a_save_that_fails_leaves_the_earlier_run(frame, fit):
+    fit(frame, out="run").save("bare.safetensors")
+    other = fit(frame, horizon=2)
+
+    def contents():
+        return {path: path.is_file() and path.read_bytes() for path in Path().rglob("*")}
+
+    before = contents()
+    with pytest.raises(tidegate.InputError, match="part of a finished run"):
+        other.save("run/model.safetensors")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (4096, limits[1]))
+    try:
+        for path in ("run", "bare.safetensors"):
+            with pytest.raises(OSError, match=f"Cannot write {path}: File too large"):
+                other.save(path, force=True)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert contents() == before
+
+
+def test_messages_name_keyword_arguments(frame, fit):
+    with pytest.raises(tidegate.InputError, match="Say how many steps to forecast with `horizon`"):
+        tidegate.fit(frame, "y")
+    with pytest.raises(tidegate.InputError, match=r"`holidays` is part .* Add `calendar=True`"):
+        fit(frame, holidays="days.csv", calendar=False)
+    with pytest.raises(tidegate.InputError, match=r"Use `missing=-999` if .* `missing='none'` to"):
+        fit(frame.fillna(-999))
+    with pytest.raises(tidegate.InputError, match="`time_limit` cannot be '--soon'"):
+        tidegate.search(frame, "y", 2, time_limit="--soon")
 
 
 def test_options_reach_the_library(frame, fit, caplog):
