@@ -46,7 +46,7 @@ endforeach()
 
 if(TIDEGATE_SANITIZE)
   # Unoptimised, Eigen's products take most of the tests' time.
-  set_source_files_properties(kernels/eigen/kernels.cpp models/ridge/fit_ridge.cpp PROPERTIES
+  set_source_files_properties(kernels/eigen/kernels.cpp models/ridge/detail/regression.cpp PROPERTIES
     COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 

@@ -40,6 +40,7 @@ class OriginFinder {
     const int64_t first = std::max<int64_t>(
         {labels.begin - lead, series.first_origin, int64_t{series.block.begin} + lookback_ - 1});
     std::vector<int32_t> origins;
+    origins.reserve(labels.size());
     for (int64_t origin = first; origin + lead + data_.horizon <= labels.end; ++origin) {
       const int start = static_cast<int>(origin) + lead;
       if (observed_.in({start, start + data_.horizon}) > 0) origins.push_back(start - lead);
@@ -55,8 +56,10 @@ class OriginFinder {
   template <typename Find>
   std::vector<int32_t> of_all_series(Find find, Part part) const {
     std::vector<int32_t> origins;
-    for (const Series& series : data_.series)
-      std::ranges::copy((this->*find)(series, part), std::back_inserter(origins));
+    for (const Series& series : data_.series) {
+      const std::vector<int32_t> own = (this->*find)(series, part);
+      origins.insert(origins.end(), own.begin(), own.end());
+    }
     return origins;
   }
 
@@ -127,9 +130,10 @@ std::vector<int32_t> training_origins(const Dataset& data, Part part, int lookba
 }
 
 Windows make_windows(const Dataset& data, int lookback) {
-  Windows windows{training_origins(data, Part::train, lookback),
-                  scored_origins(data, Part::validation, lookback),
-                  scored_origins(data, Part::test, lookback)};
+  const OriginFinder finder(data, lookback);
+  const auto scored = [&](Part part) { return finder.of_all_series(&OriginFinder::scored, part); };
+  Windows windows{finder.of_all_series(&OriginFinder::training, Part::train), scored(Part::validation),
+                  scored(Part::test)};
   if (!is_long_enough(data, lookback)) refuse_too_few_rows(data, lookback);
   if (!data.schema.series.empty() && lookback > data.longest_lookback) {
     refuse("The short series of {} are padded for a --lookback of up to {}, not {}. Lower it.", data.source,
@@ -148,8 +152,7 @@ Windows make_windows(const Dataset& data, int lookback) {
     refuse("{} has no value of the target from {} to {}, a whole part of the split. Change --split.",
            data.source, span.start, span.end);
   }
-  windows.mostly_filled =
-      static_cast<int>(scored_origins(data, Part::train, lookback).size() - windows.train.size());
+  windows.mostly_filled = static_cast<int>(scored(Part::train).size() - windows.train.size());
   if (windows.mostly_filled > 0) {
     windows.notes.push_back(fmt::format("Left out {} with over half of the target's history filled.",
                                         counted(windows.mostly_filled, "training window")));

@@ -5,6 +5,8 @@ target_sources(tidegate PRIVATE
   blend/blended_model.cpp blend/detail/fit_blend.cpp blend/detail/side_by_side.cpp blend/detail/weighing.cpp
   intervals/calibrate.cpp
   ridge/fit_ridge.cpp ridge/ridge.cpp
+  ridge/detail/design.cpp ridge/detail/doubles.cpp ridge/detail/equations.cpp ridge/detail/products.cpp
+  ridge/detail/regression.cpp
   scoring/baselines.cpp scoring/scores.cpp
   settings/declarations.cpp settings/defaults.cpp settings/presets.cpp settings/settings.cpp settings/variants.cpp
   settings/yaml.cpp
@@ -12,6 +14,8 @@ target_sources(tidegate PRIVATE
   training/batches.cpp training/device.cpp training/thread_ration.cpp training/trainer.cpp
   zoo/attention_gru.cpp zoo/cnn_bigru.cpp zoo/gru.cpp zoo/lstm.cpp zoo/parts.cpp zoo/segment_gru.cpp zoo/seq2seq.cpp
   zoo/mlp.cpp zoo/step_head.cpp zoo/transformer_bigru.cpp zoo/zoo.cpp)
+set_source_files_properties(ridge/detail/doubles.cpp TARGET_DIRECTORY tidegate PROPERTIES
+  SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "$<IF:$<BOOL:${TIDEGATE_SANITIZE}>,-O1,-O3>;-ffp-contract=fast")
 target_link_libraries(tidegate PRIVATE yaml-cpp ZLIB::ZLIB)
 add_subdirectory(report)
 add_subdirectory(search)

@@ -7,6 +7,7 @@
 
 #include <tidegate/core/support/csv.hpp>
 #include <tidegate/core/support/error.hpp>
+#include <tidegate/models/detail/fit_stages.hpp>
 
 namespace tidegate {
 namespace {
@@ -130,8 +131,17 @@ class Backtester {
     std::vector<Model> models{model_};
     try {
       const Tables past = prepare_tables(rows_before(table_, cut, model_.schema()), recipe_);
-      if (options_.refit_every > 0) models[0] = fit_model(recipe_, past, observer_).model;
-      const Baselines baselines(recipe_, past, cpu_backend(recipe_));
+      const auto first = std::make_shared<const Baselines>(recipe_, past, cpu_backend(recipe_));
+      std::span<const Member> members;
+      bool saw_validation =
+          recipe_.train.refit || (recipe_.train.retrain && !is_baseline(recipe_.model.name));
+      if (options_.refit_every > 0) {
+        const Trained trained = fit_model(recipe_, past, observer_, nullptr, first);
+        models[0] = trained.model;
+        members = models[0].members();
+        saw_validation = trained.retrained;
+      }
+      const Baselines baselines = saw_validation ? retrained(*first, members) : *first;
       for (const Baselines::Entry& baseline : baselines.entries) models.push_back(baseline.model);
       if (scorers_.empty()) scorers_.assign(models.size(), Scorer(*past.data, baselines.season));
     } catch (const InputError& error) {

@@ -46,15 +46,17 @@ Comparison compare(Table table, const Settings& base, const std::vector<Variant>
   for (const Variant& variant : variants)
     make_windows(data, resolve_settings(variant.settings, data).lookback);
 
-  const Baselines baselines(base, tables, cpu);
+  const auto baselines = std::make_shared<const Baselines>(base, tables, cpu);
+  // Those of a blend of these baselines that has learnt from the validation part.
+  std::vector<Member> retrained_members;
   Comparison comparison{
       {}, windows.test.size(), seeds, data.schema.target_count() > 1 || data.series.size() > 1, data.notes};
   std::vector<Contender>& rows = comparison.contenders;
   const auto validation_mae = [&](const Model& model) {
-    return score(model, tables, windows.validation, baselines.season, cpu).judged_mae();
+    return score(model, tables, windows.validation, baselines->season, cpu).judged_mae();
   };
   const auto run_of = [&](const Model& model, double validated, double seconds) {
-    const Scores test = score(model, tables, windows.test, baselines.season, cpu);
+    const Scores test = score(model, tables, windows.test, baselines->season, cpu);
     return Run{test.judged_mae(), test.judged_rmse(), validated, seconds};
   };
   for (const Variant& variant : variants) {
@@ -63,12 +65,14 @@ Comparison compare(Table table, const Settings& base, const std::vector<Variant>
     Settings settings = variant.settings;
     settings.train.retrain = false;
     std::vector<Run> runs;
-    for (int seed = 0; seed < seeds; ++seed, settings.train.seed = (settings.train.seed + 1U) % (1U << 31)) {
+    for (int seed = 0; seed < seeds; ++seed, settings.train.seed = seed_after(settings.train.seed)) {
       const Stopwatch stopwatch;
-      Trained trained = fit_model(settings, tables, observer);
+      Trained trained = fit_model(settings, tables, observer, nullptr,
+                                  settings.season == base.season ? baselines : nullptr);
       // Taken while the validation part is still unseen.
       const double validated = validation_mae(trained.model);
       if (variant.settings.train.retrain) retrain(trained, tables, observer);
+      if (trained.retrained && trained.baselines == baselines) retrained_members = trained.model.members();
       runs.push_back(run_of(trained.model, validated, stopwatch.seconds()));
       if (const std::string ending = describe_ending(trained); !ending.empty()) {
         comparison.notes.push_back(fmt::format("{}, seed {}: {}", variant.name, settings.train.seed, ending));
@@ -76,8 +80,8 @@ Comparison compare(Table table, const Settings& base, const std::vector<Variant>
       if (seed + 1 == seeds) rows.push_back(summarize(variant.name, trained.model, runs));
     }
   }
-  const Baselines tested = base.train.retrain ? retrained(baselines) : baselines;
-  for (const auto& [model, seconds] : baselines.entries) {
+  const Baselines tested = base.train.retrain ? retrained(*baselines, retrained_members) : *baselines;
+  for (const auto& [model, seconds] : baselines->entries) {
     const std::string& name = model.settings().model.name;
     rows.push_back(summarize(name, model, {run_of(tested.model(name), validation_mae(model), seconds)}));
   }

@@ -120,9 +120,10 @@ Tables prepare_tables(Table table, const Settings& settings) {
 }
 
 Trained fit_model(const Settings& settings, const Tables& tables, const FitObserver& observer,
-                  const Model* start) {
-  Trained trained =
-      (settings.model.name == kAutoModel ? fit_blend : fit_one)(settings, tables, observer, start);
+                  const Model* start, const std::shared_ptr<const Baselines>& baselines) {
+  Trained trained = settings.model.name == kAutoModel
+                        ? fit_blend(settings, tables, observer, start, baselines)
+                        : fit_one(settings, tables, observer, start);
   if (std::string ending = describe_ending(trained); !ending.empty())
     trained.notes.push_back(std::move(ending));
   if (!trained.candidates.empty() && start == nullptr) trained.notes.push_back(describe_choice(trained));

@@ -63,8 +63,9 @@ std::vector<Assignment> continue_from(const std::filesystem::path& model);
 /// The calendar is always prepared, since the ridge baseline reads it even where the model does not.
 Tables prepare_tables(Table table, const Settings& settings);
 /// Trains and calibrates a model, or goes on training `start`. It reads nothing in the test part.
+/// `baselines` of the same task and tables spare an auto model the fitting of its own.
 Trained fit_model(const Settings& settings, const Tables& tables, const FitObserver& observer = {},
-                  const Model* start = nullptr);
+                  const Model* start = nullptr, const std::shared_ptr<const Baselines>& baselines = {});
 /// What `train.retrain` adds to fit_model: the chosen recipe again, with the validation part. Baselines stay.
 void retrain(Trained& trained, const Tables& tables, const TrainingObserver& observer = {},
              const Model* start = nullptr);

@@ -61,33 +61,39 @@ bool has_gone_wrong(const Model& again, const Trained& first, const Tables& tabl
   return error(again) > 1.2 * error(first.model);
 }
 
+Trained with_windows(Model model, const Dataset& data, Windows windows) {
+  Trained trained{.model = std::move(model), .windows = std::move(windows), .notes = data.notes};
+  trained.model.trained_until = data.span(Part::validation).end;
+  trained.kernels = cpu_backend(trained.model.settings())->name();
+  trained.parts = describe_parts(data, trained.windows);
+  trained.notes.insert(trained.notes.end(), trained.windows.notes.begin(), trained.windows.notes.end());
+  return trained;
+}
+
 }  // namespace
 
 Trained set_up(const Settings& settings, const Tables& tables) {
   const Dataset& data = *tables.data;
   const bool has_network = find_network(settings.model.name) != nullptr;
   const Settings resolved = resolve_settings(settings, data);
+  const int lookback = has_network || settings.lookback != kAuto ? resolved.lookback : 1;
   // Before any weights are made, since their size may follow a window that is far too long.
-  check_length(data, has_network || settings.lookback != kAuto ? resolved.lookback : 1);
-  return set_up(
-      has_network ? Model(resolved, data.schema) : fit_baseline(settings, tables, cpu_backend(settings)),
-      data);
+  Windows windows = checked_windows(data, lookback);
+  Model model =
+      has_network ? Model(resolved, data.schema) : fit_baseline(settings, tables, cpu_backend(settings));
+  if (model.settings().lookback != lookback) return set_up(std::move(model), data);
+  return with_windows(std::move(model), data, std::move(windows));
 }
 
 Trained set_up(Model model, const Dataset& data) {
-  Trained trained{std::move(model)};
-  trained.model.trained_until = data.span(Part::validation).end;
-  trained.kernels = cpu_backend(trained.model.settings())->name();
-  const Windows& windows = trained.windows = make_windows(data, trained.model.settings().lookback);
-  trained.parts = describe_parts(data, windows);
-  trained.notes = data.notes;
-  trained.notes.insert(trained.notes.end(), windows.notes.begin(), windows.notes.end());
-  return trained;
+  Windows windows = make_windows(data, model.settings().lookback);
+  return with_windows(std::move(model), data, std::move(windows));
 }
 
-void check_length(const Dataset& data, int lookback) {
-  make_windows(data, lookback);
+Windows checked_windows(const Dataset& data, int lookback) {
+  Windows windows = make_windows(data, lookback);
   require_validation_labels(data);
+  return windows;
 }
 
 std::optional<Model> train_again(Trained& trained, const Tables& tables, Through through,
@@ -99,7 +105,7 @@ std::optional<Model> train_again(Trained& trained, const Tables& tables, Through
   if (start != nullptr) {
     model.load_weights([&](const std::string& name) { return start->parameters().find(name); });
   } else {
-    fit_ridge(model, tables, trained.windows, cpu_backend(settings), origins);
+    fit_ridge_again(model, trained.model, tables, trained.windows, origins, cpu_backend(settings));
   }
   std::vector<double> rates(trained.training.best_epoch);
   for (size_t epoch = 0; epoch < rates.size(); ++epoch)

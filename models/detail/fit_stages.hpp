@@ -7,7 +7,7 @@
 namespace tidegate {
 
 /// Throws InputError if some part of the data holds no window of that lookback, or no label.
-void check_length(const Dataset& data, int lookback);
+Windows checked_windows(const Dataset& data, int lookback);
 
 /// An untrained network with its windows, or a fitted baseline. Throws InputError if the data is too short.
 Trained set_up(const Settings& settings, const Tables& tables);

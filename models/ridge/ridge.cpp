@@ -67,6 +67,22 @@ Tensor identity(Index size) {
   return constant({size, size}, std::move(values));
 }
 
+/// The parts that are not empty; empty if all are.
+Tensor joined(std::vector<Tensor> parts) {
+  std::erase_if(parts, [](const Tensor& part) { return !part; });
+  return parts.empty() ? Tensor() : concatenate(parts, 1);
+}
+
+Tensor recent_steps(const Tensor& history) {
+  const Index steps = std::min(history.size(1), Ridge::kRecentSteps);
+  return slice(history, 1, -steps, steps);
+}
+
+/// The columns [first, end) of one step after another; empty if there are none.
+Tensor flattened(const Tensor& steps, Index first, Index end) {
+  return first < end ? reshape(slice(steps, 2, first, end - first), {steps.size(0), -1}) : Tensor();
+}
+
 }  // namespace
 
 Ridge::Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index horizon) : columns_(schema) {
@@ -93,43 +109,58 @@ Ridge::Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index
   }
 }
 
-Tensor last_value(const Tensor& targets, Index target) { return slice(select(targets, 1, -1), 1, target, 1); }
+Tensor Ridge::bumps(const Tensor& history) const {
+  if (!bump_weight_) return {};
+  const Tensor known = slice(select(history, 1, -1), 1, columns_.first_known, columns_.known);
+  return exp(linear(known, bump_weight_, bump_bias_));
+}
 
-Tensor Ridge::features(const Tensor& targets, const Tensor& history, const Tensor& future,
-                       Index target) const {
-  const Index batch = history.size(0), lookback = history.size(1), recent = std::min(lookback, kRecentSteps);
-  const Tensor last = last_value(targets, target), newest = select(history, 1, -1);
-  // The last lag less itself is zero, so its place holds the constant.
-  std::vector<float> one_at_the_end(lookback);
-  one_at_the_end.back() = 1;
-  std::vector<Tensor> parts{select(targets, 2, target) - last + constant({lookback}, one_at_the_end), last};
-  if (bump_weight_) {
-    parts.push_back(
-        exp(linear(slice(newest, 1, columns_.first_known, columns_.known), bump_weight_, bump_bias_)));
-  }
-  for (const auto& [first, end] :
-       {std::pair<Index, Index>{0, target}, {target + 1, columns_.first_category}}) {
-    if (first < end)
-      parts.push_back(reshape(slice(slice(history, 1, -recent, recent), 2, first, end - first), {batch, -1}));
-  }
+Tensor Ridge::categories_and_ahead(const Tensor& history, const Tensor& future) const {
+  const Tensor newest = select(history, 1, -1);
+  std::vector<Tensor> parts;
+  parts.reserve(columns_.categories + 2 * ahead_.size());
   for (Index i = 0; i < columns_.categories; ++i) {
     parts.push_back(embedding(select(newest, 1, columns_.first_category + i), one_hot_tables_[i]));
   }
   for (const Index column : ahead_) {
     const Index groups = future.size(1) / ahead_stride_;
     const Tensor steps = slice(select(future, 2, column), 1, 0, groups * ahead_stride_);
-    parts.push_back(mean(reshape(steps, {batch, groups, ahead_stride_}), 2));
+    parts.push_back(mean(reshape(steps, {history.size(0), groups, ahead_stride_}), 2));
     parts.push_back(slice(newest, 1, columns_.first_known + column, 1));
   }
-  return concatenate(parts, 1);
+  return joined(std::move(parts));
+}
+
+Tensor Ridge::shared_features(const Tensor& history, const Tensor& future) const {
+  return joined({flattened(recent_steps(history), 0, columns_.first_category),
+                 categories_and_ahead(history, future), bumps(history)});
+}
+
+std::vector<Index> Ridge::shared_places(Index target) const {
+  const Index steps = std::min(layout_.lags, kRecentSteps), numbers = columns_.first_category;
+  std::vector<Index> places;
+  Index before = layout_.calendar, after = before + steps * target;
+  for (Index i = 0; i < steps * numbers; ++i)
+    places.push_back(i % numbers < target ? before++ : i % numbers > target ? after++ : -1);
+  while (after < layout_.all) places.push_back(after++);
+  for (Index bump = layout_.lags + 1; bump < layout_.calendar; ++bump) places.push_back(bump);
+  return places;
 }
 
 Tensor Ridge::operator()(const Tensor& targets, const Tensor& history, const Tensor& future) const {
-  std::vector<Tensor> forecasts;
+  // The last lag less itself is zero, so its place holds the constant.
+  std::vector<float> one_at_the_end(layout_.lags);
+  one_at_the_end.back() = 1;
+  const Tensor one = constant({layout_.lags}, std::move(one_at_the_end)), recent = recent_steps(history),
+               calendar = bumps(history), rest = categories_and_ahead(history, future);
+  const Tensor by_target =
+      columns_.targets > 1 ? transpose(targets, 1, 2) : reshape(targets, {-1, 1, layout_.lags});
+  std::vector<Tensor> forecasts(columns_.targets);
   for (Index target = 0; target < columns_.targets; ++target) {
-    const Tensor forecast =
-        linear(features(targets, history, future, target), weights_[target]) + last_value(targets, target);
-    forecasts.push_back(reshape(forecast, {history.size(0), -1, 1}));
+    const Tensor lags = select(by_target, 1, target), last = slice(lags, 1, -1, 1);
+    const Tensor features = joined({lags - last + one, last, calendar, flattened(recent, 0, target),
+                                    flattened(recent, target + 1, columns_.first_category), rest});
+    forecasts[target] = reshape(linear(features, weights_[target]) + last, {history.size(0), -1, 1});
   }
   return concatenate(forecasts, 2);
 }

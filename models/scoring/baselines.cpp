@@ -69,6 +69,8 @@ Model fit_ridge_baseline(const Settings& settings, const Tables& tables, const k
     const Tensor weight = wide.parameters().at(name);
     return slice(weight, 1, longest - used, weight.size(1) - (longest - used));
   });
+  const std::optional<Ridge>&from = wide.ridge(), &to = trimmed.ridge();
+  if (from && to) to->recipes() = from->recipes();
   return trimmed;
 }
 

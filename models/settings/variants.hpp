@@ -15,4 +15,7 @@ Variant parse_variant(const std::string& text, const Settings& base);
 /// The text from which parse_variant gives `settings` again.
 std::string variant_text(Settings settings, Settings base);
 
+/// The seed so many places on, within the range that the setting allows.
+inline int seed_after(int seed, size_t places = 1) { return static_cast<int>((seed + places) % (1U << 31)); }
+
 }  // namespace tidegate

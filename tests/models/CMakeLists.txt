@@ -1,5 +1,5 @@
 tidegate_add_test(models backtest_test.cpp extreme_values_test.cpp fit_test.cpp inputs_test.cpp intervals_test.cpp
-                  presets_test.cpp retraining_test.cpp scoring_test.cpp settings_test.cpp storage_test.cpp
+                  presets_test.cpp retraining_test.cpp ridge_test.cpp scoring_test.cpp settings_test.cpp storage_test.cpp
                   ../optim/allocation_count.cpp)
 target_link_libraries(models_tests PRIVATE test_cases nlohmann_json::nlohmann_json)
 

@@ -71,6 +71,13 @@ TEST_CASE("by default a backtest is the model's test part") {
   CHECK(backtest(fitted.model, parse_table(text), {.stride = 4}).span.windows == 11);
 }
 
+TEST_CASE("a backtest's ridge baseline learns from as many rows as the model has") {
+  const std::string words = GENERATE("model=auto candidates=ridge", "model=ridge lookback=auto");
+  const std::string text = hourly("y", 400, wiggle_text);
+  const Scoreboard board = backtest(fit_text(text, words).model, parse_table(text)).scores;
+  CHECK(board.baselines.at(2).scores.mae == Approx(board.model.scores.mae));
+}
+
 TEST_CASE("an earlier start needs refitting, and refits see nothing ahead") {
   const Model model = fit_text(load_file(), "ridge=false learning_rate=0.01").model;
   BacktestOptions options{.from = time_of_row(200), .stride = 10, .keep_forecasts = true};

@@ -24,7 +24,7 @@ bool is_network(const Candidate& candidate) {
 
 /// Each candidate has a seed of its own and one thread, so that no result depends on the number of cores.
 Settings candidate_settings(const std::string& name, size_t number, Settings base) {
-  base.train.seed = static_cast<int>((base.train.seed + number) % (1U << 31));
+  base.train.seed = seed_after(base.train.seed, number);
   base.threads = 1;
   Settings settings = parse_variant(name, base).settings;
   if (settings.model.name == kAutoModel) throw InputError("model.candidates cannot hold auto itself.");
@@ -101,15 +101,14 @@ TrainingLog joint_log(const std::vector<Candidate>& candidates) {
 }  // namespace
 
 Trained fit_blend(const Settings& settings, const Tables& tables, const FitObserver& observer,
-                  const Model* start) {
+                  const Model* start, std::shared_ptr<const Baselines> baselines) {
   const Dataset& data = *tables.data;
-  check_length(data, settings.lookback != kAuto ? settings.lookback : 1);
+  checked_windows(data, settings.lookback != kAuto ? settings.lookback : 1);
   const Settings resolved = resolve_settings(settings, data);
-  std::shared_ptr<const Baselines> baselines;
   std::vector<Candidate> candidates = start != nullptr ? continued_candidates(resolved, data, *start)
                                                        : fresh_candidates(resolved, tables, baselines);
   Trained blend = candidates[0].trained;
-  blend.baselines = baselines;
+  blend.baselines = std::move(baselines);
   blend.model = blend_of(resolved, candidates);
   blend.model.trained_until = candidates[0].trained.model.trained_until;
   if (start != nullptr) take_over(*start, data, blend);

@@ -5,9 +5,9 @@
 namespace tidegate {
 
 /// Trains the candidates of an auto model, and weighs them on the validation windows. From a `start`, its
-/// members go on training and keep their weights.
+/// members go on training and keep their weights. It fits the `baselines` if it needs them and they are null.
 Trained fit_blend(const Settings& settings, const Tables& tables, const FitObserver& observer,
-                  const Model* start);
+                  const Model* start, std::shared_ptr<const Baselines> baselines);
 
 /// What was chosen, and why.
 std::string describe_choice(const Trained& blend);

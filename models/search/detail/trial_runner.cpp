@@ -7,6 +7,7 @@
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/models/ridge/fit_ridge.hpp>
 #include <tidegate/models/settings/defaults.hpp>
+#include <tidegate/models/settings/variants.hpp>
 
 namespace tidegate::tuning {
 namespace {
@@ -149,7 +150,7 @@ Trial TrialRunner::run(const Job& job, const std::atomic<bool>& cancelled) const
       return trial;
     }
     sum += fitness;
-    task.settings.train.seed = (task.settings.train.seed + 1U) % (1U << 31);
+    task.settings.train.seed = seed_after(task.settings.train.seed);
   }
   trial.fitness = sum / seeds_;
   return trial;
