@@ -22,6 +22,10 @@ add_executable(forecast_times forecast_times.cpp)
 target_link_libraries(forecast_times PRIVATE bench_peak fmt::fmt)
 target_compile_options(forecast_times PRIVATE -O0)
 
+add_executable(features_embedder features_embedder.cpp)
+target_link_libraries(features_embedder PRIVATE tidegate)
+target_compile_options(features_embedder PRIVATE -O0)
+
 add_executable(series_for_peers accuracy/series_for_peers.cpp)
 target_link_libraries(series_for_peers PRIVATE tidegate fmt::fmt)
 target_compile_options(series_for_peers PRIVATE -O0)
