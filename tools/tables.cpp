@@ -109,10 +109,13 @@ std::string comparison_table(const Comparison& comparison) {
   const char* certainty = comparison.seeds == 1 ? "With one seed that may be chance: add --seeds 3."
                           : clear               ? "The gap is more than seeds alone would explain."
                                                 : "The gap is within what seeds alone would explain.";
-  return fmt::format("\nTest scores over {} windows{}\n{}\n{} has the lowest MAE, {:.1f}% below {}. {}\n",
-                     comparison.windows, comparison.scaled ? ", in deviations of the training part" : "",
-                     aligned(rows), first.name, second.mae > 0 ? 100 * (1 - first.mae / second.mae) : 0,
-                     second.name, certainty);
+  const double percent = second.mae > 0 ? 100 * (1 - first.mae / second.mae) : 0;
+  const std::string verdict = percent < 0.05
+                                  ? fmt::format("{} and {} share the lowest MAE.", first.name, second.name)
+                                  : fmt::format("{} has the lowest MAE, {:.1f}% below {}. {}", first.name,
+                                                percent, second.name, certainty);
+  return fmt::format("\nTest scores over {} windows{}\n{}\n{}\n", comparison.windows,
+                     comparison.scaled ? ", in deviations of the training part" : "", aligned(rows), verdict);
 }
 
 std::string comparison_csv(const Comparison& comparison) {

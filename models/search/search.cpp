@@ -153,8 +153,4 @@ std::vector<FileContents> run_files(const fs::path& folder, const SearchResult& 
   return files;
 }
 
-void write_run(const fs::path& folder, const SearchResult& result) {
-  write_run(folder, run_files(folder, result));
-}
-
 }  // namespace tidegate

@@ -80,8 +80,7 @@ double parse_time_limit(const std::string& text);
 SearchResult search(const Table& table, const Settings& settings, const SearchOptions& options = {},
                     const SearchObserver& observer = {});
 
-/// The winner's run, with the search in its report and metrics, and trials.jsonl.
+/// The winner's run, with the search in its report and metrics, and trials.jsonl: the files for write_run.
 std::vector<FileContents> run_files(const std::filesystem::path& folder, const SearchResult& result);
-void write_run(const std::filesystem::path& folder, const SearchResult& result);
 
 }  // namespace tidegate
