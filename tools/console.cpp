@@ -33,12 +33,13 @@ void check_output(const char* flag, const fs::path& file, const std::vector<fs::
   const auto refuse = [&](const std::string& why) {
     throw InputError(fmt::format("{} {} {}. Choose another file.", flag, file.string(), why));
   };
+  check_outside_runs(file);
   for (std::error_code absent; const fs::path& input : inputs) {
     if (fs::equivalent(file, input, absent)) refuse("would replace an input");
   }
-  check_outside_runs(file);
   if (is_standard_output(file) || fs::is_other(file)) return;
-  if (fs::is_directory(file)) refuse("is a folder");
+  if (fs::is_directory(file) || !fs::is_directory(fs::absolute(file).parent_path()))
+    refuse("is not a file in a folder that exists");
   if (const std::error_code error = try_writing_in(fs::weakly_canonical(file).parent_path()))
     refuse("cannot be written: " + error.message());
 }

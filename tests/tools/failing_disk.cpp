@@ -26,7 +26,8 @@ int fail_with(int error) {
 
 template <class... Arguments>
 int change(const char* function, Arguments... arguments) {
-  if (++calls == number_in("KILL_AT") || calls == number_in("FAIL_AT")) {
+  ++calls;
+  if (calls == number_in("KILL_AT") || calls == number_in("FAIL_AT")) {
     if (write(STDERR_FILENO, "spoiled\n", 8) < 0 || calls == number_in("KILL_AT")) std::raise(SIGKILL);
     return fail_with(ENOSPC);
   }
