@@ -29,16 +29,18 @@ size_t rows_of(const NamedColumn& column) {
 RawTable empty_table(const std::vector<NamedColumn>& columns, const std::string& source) {
   const size_t rows = columns.empty() ? 0 : rows_of(columns[0]);
   if (rows == 0) refuse("{} has no rows of data.", source);
-  if (rows > std::numeric_limits<int32_t>::max()) refuse("{} has too many rows.", source);
+  check_table_size(source, static_cast<int64_t>(rows), std::ssize(columns));
+  std::set<std::string> taken;
   RawTable raw{.source = source, .columns = std::vector<Cells>(columns.size())};
   for (const NamedColumn& column : columns) {
     if (rows_of(column) != rows) {
       refuse("{}: column '{}' has {}, and '{}' has {}. Give them one length.", source, column.name,
              counted(rows_of(column), "row"), columns[0].name, rows);
     }
-    const std::string name(trimmed(column.name));
-    if (is_one_of(name, raw.names)) refuse("{} has two columns named '{}'. Rename one.", source, name);
-    raw.names.push_back(name.empty() ? fmt::format("column{}", raw.names.size() + 1) : name);
+    std::string name(trimmed(column.name));
+    if (name.empty()) name = fmt::format("column{}", raw.names.size() + 1);
+    if (!taken.insert(name).second) refuse("{} has two columns named '{}'. Rename one.", source, name);
+    raw.names.push_back(std::move(name));
   }
   raw.lines.resize(rows);
   std::iota(raw.lines.begin(), raw.lines.end(), 1);

@@ -1,5 +1,8 @@
+#include <tidegate/core/support/json_text.hpp>
 #include <tidegate/datasets/detail/calendar_inputs.hpp>
+#include <tidegate/datasets/detail/civil.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
+#include <tidegate/datasets/detail/spacing.hpp>
 #include <tidegate/datasets/schema.hpp>
 
 #include <nlohmann/json.hpp>
@@ -76,8 +79,21 @@ InputColumn column_from_json(const json& value) {
   require(column.scale > 0 && column.deviation > 0, "a scale is not positive");
   require(column.kind == Kind::category || column.kind == Kind::calendar || !column.fill_profile.empty(),
           "a fill profile is empty");
+  require(column.limits.low <= column.limits.high, "a lower limit is above its upper one");
+  require(column.vocabulary.size() <= kMostLabels, "a column has more categories than the limit");
   if (column.kind == Kind::calendar) detail::CalendarInput{column.name, {}};
   return column;
+}
+
+/// Models read a cycle's cosine beside its sine.
+bool has_whole_cycles(std::span<const InputColumn> calendar) {
+  if (!calendar.empty() && calendar.back().name == detail::kHolidayColumn)
+    calendar = calendar.first(calendar.size() - 1);
+  for (; calendar.size() >= 2; calendar = calendar.subspan(2)) {
+    const std::string cycle = calendar[0].name.substr(0, calendar[0].name.find('_'));
+    if (calendar[0].name != cycle + "_sin" || calendar[1].name != cycle + "_cos") return false;
+  }
+  return calendar.empty();
 }
 
 /// Features keep the order in which they were listed, numbers and booleans alike.
@@ -129,7 +145,7 @@ std::string Schema::to_json() const {
 Schema Schema::from_json(std::string_view text) {
   Schema schema;
   try {
-    const json value = json::parse(text);
+    const json value = json::parse(within_nesting(text, "The model's description of its data"));
     const json& step = value.at("step");
     require(step.at("count").is_number_integer(), "the step is not a whole number");
     schema.step = {enum_from<Step::Unit>(step.at("unit"), kUnitNames), step.at("count")};
@@ -138,18 +154,23 @@ Schema Schema::from_json(std::string_view text) {
     value.at("series_scales").get_to(schema.series_scales);
     value.at("scaler").get_to(schema.scaler);
     value.at("timezone").get_to(schema.timezone);
-    value.at("holidays").get_to(schema.holidays);
+    for (const json& day : value.at("holidays"))
+      schema.holidays.push_back(whole_number(day, -1e4 * detail::kYear, 1e4 * detail::kYear));
     value.at("spikes").get_to(schema.spikes);
     for (const json& column : value.at("columns")) schema.columns.push_back(column_from_json(column));
   } catch (const json::exception& error) {
     require(false, error.what());
   }
   require(schema.step.count > 0, "the step is not positive");
+  require(detail::is_within_reach(schema.step, 1), "the step is too long");
   require(schema.target_count() > 0, "there is no target");
   require(std::ranges::is_sorted(schema.columns, {}, place_of), "the columns are out of order");
+  const auto calendar = std::span(schema.columns).last(schema.count(Kind::calendar));
+  require(has_whole_cycles(calendar) && (calendar.empty() || schema.step.has_calendar()),
+          "the calendar's columns do not fit");
   require(std::ranges::is_sorted(schema.holidays), "the holidays are out of order");
   for (const auto& [name, scales] : schema.series_scales) {
-    require(std::ssize(scales) == schema.width() - schema.count(Kind::calendar), "a series lacks a scale");
+    require(scales.size() == schema.columns.size() - calendar.size(), "a series lacks a scale");
     for (const Scale& scale : scales)
       require(scale.scale > 0 && scale.deviation > 0, "a scale is not positive");
   }

@@ -1,3 +1,4 @@
+#include <tidegate/core/support/size_limits.hpp>
 #include <tidegate/datasets/detail/civil.hpp>
 #include <tidegate/datasets/detail/column_reader.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
@@ -96,6 +97,7 @@ Table read_table(const std::filesystem::path& path, const ReadOptions& options) 
   if (path == "-") return read_stream(std::cin, options, "standard input");
   if (std::error_code ignored; is_directory(path, ignored))
     refuse("{} is a folder. Name a CSV or XLSX file.", path.string());
+  check_file_size(path, kMostTextBytes, "a table");
   std::ifstream file(path, std::ios::binary);
   if (!file) refuse("Cannot open {}: {}.", path.string(), std::generic_category().message(errno));
   return read_stream(file, options, path.string());

@@ -11,6 +11,7 @@ target_sources(tidegate PRIVATE
   settings/declarations.cpp settings/defaults.cpp settings/presets.cpp settings/settings.cpp settings/variants.cpp
   settings/yaml.cpp
   storage/metrics_json.cpp storage/model_file.cpp storage/run_folder.cpp storage/safetensors.cpp
+  storage/detail/model_maker.cpp
   training/batches.cpp training/device.cpp training/thread_ration.cpp training/trainer.cpp
   zoo/attention_gru.cpp zoo/cnn_bigru.cpp zoo/gru.cpp zoo/lstm.cpp zoo/parts.cpp zoo/segment_gru.cpp zoo/seq2seq.cpp
   zoo/mlp.cpp zoo/step_head.cpp zoo/transformer_bigru.cpp zoo/zoo.cpp)

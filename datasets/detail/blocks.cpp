@@ -1,6 +1,8 @@
+#include <tidegate/core/support/size_limits.hpp>
 #include <tidegate/datasets/detail/blocks.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
 #include <tidegate/datasets/detail/series_split.hpp>
+#include <tidegate/datasets/detail/spacing.hpp>
 #include <tidegate/datasets/detail/time_zone.hpp>
 
 #include <limits>
@@ -25,11 +27,24 @@ int longest_lookback(const std::vector<int>& lengths, const std::vector<Split>& 
   return std::min(longest, std::max(shortest, kMostPadding));
 }
 
+void check_sizes(const Dataset& data) {
+  for (const InputColumn& column : data.schema.columns) {
+    if (column.vocabulary.size() <= kMostLabels) continue;
+    refuse("{}: column '{}' has {} categories, and the limit is {}. Group them, or leave it out.",
+           data.source, column.source, column.vocabulary.size(), kMostLabels);
+  }
+  const Step step = data.schema.step;
+  if (is_within_reach(step, std::max(data.longest_lookback, data.gap + data.horizon))) return;
+  refuse("{}: with steps of {}, a window would pass the limit of {}. Lower --horizon, --gap or --lookback.",
+         data.source, step.words(), step.has_calendar() ? "20,000 years" : "1e18");
+}
+
 }  // namespace
 
 void arrange_blocks(const Grid& grid, const std::vector<int>& lengths, const std::vector<Split>& splits,
                     std::optional<int> lookback, Dataset& data) {
   data.longest_lookback = lookback ? *lookback : longest_lookback(lengths, splits, data.gap);
+  check_sizes(data);
   const int future_rows = data.gap + data.horizon;
   std::optional<ZoneOffsets> zone;
   if (!data.schema.timezone.empty()) zone.emplace(data.schema.timezone);

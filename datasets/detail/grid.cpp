@@ -1,3 +1,4 @@
+#include <tidegate/core/support/size_limits.hpp>
 #include <tidegate/datasets/detail/civil.hpp>
 #include <tidegate/datasets/detail/grid.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
@@ -5,6 +6,7 @@
 #include <tidegate/datasets/detail/spacing.hpp>
 
 #include <limits>
+#include <optional>
 
 namespace tidegate::detail {
 namespace {
@@ -48,14 +50,15 @@ Hole widest_hole(const Table& table) {
   return hole;
 }
 
-[[noreturn]] void refuse_hole(const Table& table, Step step) {
+[[noreturn]] void refuse_hole(const Table& table, Step step, std::optional<int64_t> most_steps = {}) {
   const Hole hole = widest_hole(table);
   const Time time = local_times(table)[hole.edge_row];
   refuse(
-      "{}, row {}: {} is {:.0f} steps of {} from the rest, so the series would be mostly gaps. "
+      "{}, row {}: {} is {:.0f} steps of {} from the rest, so the series would be mostly gaps{}. "
       "Correct or remove the rows that are far off, or use --time none for row order.",
       table.source, table.lines[hole.edge_row], table.has_calendar ? iso_time(time) : std::to_string(time),
-      hole.length / nominal_length(step), step.words());
+      hole.length / nominal_length(step), step.words(),
+      most_steps ? fmt::format(", past the limit of {} steps for these rows", *most_steps) : "");
 }
 
 /// One series on a grid of its own.
@@ -91,7 +94,8 @@ Placement place_rows(const Table& table, Step step) {
                             : usual(units, [&](int64_t unit) { return floor_mod(unit, step.count); });
   for (int64_t& unit : units) unit = steps_in(step, unit - phase);
   const auto [first, last] = std::ranges::minmax(units);
-  if (last - first > 10 * int64_t{table.rows()} + 100'000) refuse_hole(table, step);
+  if (const int64_t most = 10 * int64_t{table.rows()} + 100'000; last - first >= most)
+    refuse_hole(table, step, most);
 
   Placement grid{.timeline = {step, first * step.count + phase}, .rows = static_cast<int>(last - first + 1)};
   grid.row_of.reserve(units.size());
@@ -151,13 +155,23 @@ void record_offsets(const Table& table, const std::vector<int32_t>& first_at, Ti
   if (!follows_local_clock(timeline.step)) timeline.start += timeline.offsets[0].minutes * kMinute;
 }
 
+/// Each of many series may be sparse enough to pass alone, and a gap takes room in every column.
+void check_steps(const Table& table, int64_t steps, Step step) {
+  constexpr int64_t kMostSteps = 500'000'000, kFreeSteps = 1'000'000, kFreeCells = 50'000'000;
+  const int64_t free = std::min(kFreeSteps, kFreeCells / std::max<int64_t>(1, std::ssize(table.columns)));
+  const int64_t most = std::min(kMostSteps, 100 * int64_t{table.rows()} + free);
+  if (steps <= most) return;
+  refuse(
+      "{} spans more than the limit of {} steps of {} for its {}, so it would be mostly gaps. Correct or "
+      "remove the rows that are far off, or use --time none for row order.",
+      table.source, most, step.words(), counted(table.rows(), "row"));
+}
+
 void add_series(const Table& table, const SeriesGroup& group, Grid& grid, Changes& changes) {
   const Table stamps = stamps_of(table, group.rows);
   const std::vector<Time> local = local_times(stamps);
   Placement placement = place_rows(stamps, grid.step);
-  // Each of many series may be sparse enough to pass alone.
-  if (int64_t{grid.rows} + placement.rows > 100 * int64_t{table.rows()} + 1'000'000)
-    refuse_hole(stamps, grid.step);
+  check_steps(table, int64_t{grid.rows} + placement.rows, grid.step);
   changes.sorted |= !std::ranges::is_sorted(stamps.times);
   const std::vector<int32_t> first_at = survey_rows(table, group, placement, changes);
   if (!table.utc_offsets.empty()) record_offsets(table, first_at, placement.timeline);
@@ -218,6 +232,10 @@ Time Grid::time_of(int table_row) const {
 }
 
 Grid make_grid(const Table& table, const std::vector<SeriesGroup>& groups, Step step) {
+  if (groups.size() > kMostSeries) {
+    refuse("{} has {} series, and the limit is {}. Check --series, or give a part of them.", table.source,
+           groups.size(), kMostSeries);
+  }
   Grid grid{.step = step, .row_of = std::vector<int32_t>(table.rows())};
   Changes changes;
   for (const SeriesGroup& group : groups) add_series(table, group, grid, changes);

@@ -1,3 +1,4 @@
+#include <tidegate/core/support/size_limits.hpp>
 #include <tidegate/datasets/detail/characters.hpp>
 #include <tidegate/datasets/detail/layout.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
@@ -11,6 +12,8 @@ namespace {
 
 /// More lines than this that are not data are a fault in the table, not a footer.
 constexpr size_t kLongestFooter = 50;
+/// Short rows are filled up to the table's width: with so many cells, and so many for each that is written.
+constexpr int64_t kMostFilledCells = 10'000'000, kFilledPerWritten = 4;
 
 [[noreturn]] void refuse_open_quote(const std::string& source, int line) {
   refuse("{}, row {}: a quote is opened and not closed. Close or remove it.", source, line);
@@ -35,6 +38,7 @@ class TableBuilder {
   }
 
   void add(const Record& record) {
+    if (record.cells.size() > kMostColumns) check_table_size(table_.source, 1, std::ssize(record.cells));
     const bool is_comment = record.cells[0].starts_with('#') && record.cells.size() < layout_.kinds.size();
     if (record.line < layout_.first_data_line || is_comment ||
         std::ranges::equal(record.cells, layout_.header)) {
@@ -45,6 +49,7 @@ class TableBuilder {
       table_.columns[column].push_back(record.cell(column));
     }
     table_.lines.push_back(record.line);
+    check_filling(record);
     if (first_short_line_ == 0 && record.cells.size() < layout_.kinds.size()) first_short_line_ = record.line;
     for (size_t column = table_.columns.size(); column < record.cells.size(); ++column) {
       if (first_long_line_ == 0 && !record.cells[column].empty()) first_long_line_ = record.line;
@@ -73,6 +78,17 @@ class TableBuilder {
   }
 
  private:
+  void check_filling(const Record& record) {
+    written_cells_ += std::ssize(record.cells);
+    const int64_t filled = std::ssize(table_.lines) * std::ssize(table_.columns) - written_cells_;
+    if (filled <= kMostFilledCells + kFilledPerWritten * written_cells_) return;
+    refuse(
+        "{}: the rows up to row {} lack {} cells of the table's {} columns, which is past the limit for "
+        "short "
+        "rows. Check the header, or remove the empty columns.",
+        table_.source, record.line, filled, table_.columns.size());
+  }
+
   void drop_footer() {
     for (size_t dropped = 0; dropped < kLongestFooter && !table_.lines.empty(); ++dropped) {
       Record last{table_.lines.back()};
@@ -87,18 +103,18 @@ class TableBuilder {
 
   void name_columns() {
     std::vector<Cells> kept;
+    std::set<std::string> taken;
     layout_.header.resize(table_.columns.size());
     for (size_t column = 0; column < table_.columns.size(); ++column) {
       std::string name = layout_.header[column];
       if (name.empty() && table_.columns[column].all_empty()) continue;
       std::ranges::replace(name, '\n', ' ');
       if (name.empty()) name = fmt::format("column{}", column + 1);
-      if (is_one_of(name, table_.names)) {
-        table_.notes.push_back(
-            fmt::format("Two columns are named '{0}'; the later is '{0}_{1}'.", name, column + 1));
-        name += fmt::format("_{}", column + 1);
-      }
-      table_.names.push_back(name);
+      std::string unique = name;
+      while (!taken.insert(unique).second) unique += fmt::format("_{}", column + 1);
+      if (unique != name)
+        table_.notes.push_back(fmt::format("Two columns are named '{}'; the later is '{}'.", name, unique));
+      table_.names.push_back(unique);
       kept.push_back(std::move(table_.columns[column]));
     }
     table_.columns = std::move(kept);
@@ -118,6 +134,7 @@ class TableBuilder {
   Layout layout_;
   RawTable table_;
   std::vector<int> skipped_lines_;
+  int64_t written_cells_ = 0;
   int first_long_line_ = 0;
   int first_short_line_ = 0;
 };
@@ -151,6 +168,7 @@ RawTable table_of_text(std::string head, std::istream& stream, const std::string
         refuse_open_quote(source, record->line);
       builder.add(*record);
     }
+    check_table_size(source, reader.lines_read(), 1);
     // Growing by doubling would copy all of a large file's text once more.
     if (is_first && known_size > std::ssize(block)) builder.reserve_times(1.2 * known_size / block.size());
   }
@@ -159,6 +177,14 @@ RawTable table_of_text(std::string head, std::istream& stream, const std::string
 }
 
 }  // namespace
+
+void check_table_size(const std::string& source, int64_t rows, int64_t columns) {
+  if (rows > kMostRows)
+    refuse("{} has more than the limit of {} rows. Give a part of it.", source, kMostRows);
+  if (columns <= kMostColumns) return;
+  refuse("{} has more than the limit of {} columns. Leave some out, or give many series as a long table.",
+         source, kMostColumns);
+}
 
 RawTable read_raw_table(std::istream& stream, const std::string& source, const ReadOptions& options) {
   // Once a file's buffer is filled, this tells only of the buffer.

@@ -34,6 +34,9 @@ struct RawTable {
   std::set<int> labelled;
 };
 
+/// Throws InputError for more rows or columns than the limits allow.
+void check_table_size(const std::string& source, int64_t rows, int64_t columns);
+
 RawTable read_raw_table(std::istream& stream, const std::string& source, const ReadOptions& options);
 
 /// Finds the time, and converts every column.

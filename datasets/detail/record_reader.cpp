@@ -1,3 +1,4 @@
+#include <tidegate/core/support/size_limits.hpp>
 #include <tidegate/datasets/detail/characters.hpp>
 #include <tidegate/datasets/detail/record_reader.hpp>
 
@@ -44,12 +45,15 @@ const Record* RecordReader::next(std::string_view& text) {
     complete_&& line.find('"') == std::string_view::npos ? split_plain(line) : split_quoted(line);
     // An empty cell alone on its line is written "", to tell it from a blank line.
     const bool is_lone_empty_cell = complete_ && separator_ == kNoSeparator && line == R"("")";
-    if (is_lone_empty_cell || !std::ranges::all_of(record_.cells, &std::string_view::empty)) return &record_;
+    if (is_lone_empty_cell || record_.cells.size() > kMostColumns) return &record_;
+    if (!std::ranges::all_of(record_.cells, &std::string_view::empty)) return &record_;
   }
   return nullptr;
 }
 
 inline void RecordReader::add_cell(std::string_view cell) {
+  // One too many is enough to be refused for.
+  if (record_.cells.size() > kMostColumns) return;
   cell = trimmed(cell);
   if (!cell.empty() || separator_ != ' ') record_.cells.emplace_back(cell.data(), cell.size());
 }

@@ -75,6 +75,10 @@ double nominal_length(Step step) {
   return step.count * (step.unit == Step::Unit::business_day ? kWeek / 5.0 : 1.0);
 }
 
+bool is_within_reach(Step step, int64_t steps) {
+  return steps * nominal_length(step) <= (step.has_calendar() ? 20'000.0 * kYear : 1e18);
+}
+
 bool follows_local_clock(Step step) { return step.has_calendar() && nominal_length(step) >= kDay; }
 
 std::vector<Time> local_times(const Table& table) {

@@ -20,6 +20,9 @@ Time round_step_within(Time length);
 /// A step's mean length, in the unit of Time.
 double nominal_length(Step step);
 
+/// Whether so many steps before or after any time that can be read are still a time that can be written.
+bool is_within_reach(Step step, int64_t steps);
+
 /// Whether a step is counted on the file's own clock, where a day is a day even when the offset changes.
 bool follows_local_clock(Step step);
 

@@ -1,3 +1,4 @@
+#include <tidegate/core/support/size_limits.hpp>
 #include <tidegate/core/support/text.hpp>
 #include <tidegate/datasets/detail/characters.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
@@ -41,10 +42,24 @@ std::string TextSource::read_bytes() {
     bytes.resize(size + kBlockBytes);
     stream_.read(bytes.data() + size, kBlockBytes);
     bytes.resize(size + stream_.gcount());
+    check_bytes(name_, bytes_read_ + std::ssize(bytes), kMostTextBytes, "a table");
   } while (!is_utf8_ && stream_);
-  if (std::string rest; std::getline(stream_, rest)) bytes += rest + '\n';
+  if (stream_) finish_line(bytes);
   if (stream_.bad()) refuse("{} could not be read to its end.", name_);
+  bytes_read_ += std::ssize(bytes);
   return bytes;
+}
+
+void TextSource::finish_line(std::string& bytes) {
+  const size_t start = bytes.find_last_of("\r\n") + 1;
+  for (char next = 0; stream_.get(next);) {
+    bytes += next;
+    if (next == '\n' || (next == '\r' && stream_.peek() != '\n')) return;
+    if (bytes.size() - start > kMostLineBytes) {
+      refuse("{} has a line of over {} MB, which is the limit. Check that it is a table with one row a line.",
+             name_, kMostLineBytes / kMegabyte);
+    }
+  }
 }
 
 std::string TextSource::decode(std::string& bytes, int lines_before) const {

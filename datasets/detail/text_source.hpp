@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <istream>
 #include <string>
 
@@ -16,6 +17,7 @@ class TextSource {
 
  private:
   std::string read_bytes();
+  void finish_line(std::string& bytes);
   std::string decode(std::string& bytes, int lines_before) const;
 
   std::string head_;
@@ -23,6 +25,7 @@ class TextSource {
   std::string name_;
   std::string encoding_;
   bool is_utf8_;
+  int64_t bytes_read_ = 0;
 };
 
 }  // namespace tidegate::detail

@@ -266,8 +266,11 @@ std::optional<Stamp> parse_stamp(std::string_view text, const std::string& patte
     end =
         strptime(cell.c_str() + cell.size() - rest.size(), pattern.substr(fraction_at + 2).c_str(), &fields);
   }
+  // %s gives any year, and a week's number any day.
+  if (end == nullptr || *end != '\0' || fields.tm_year > 9999 || fields.tm_mon < 0 || fields.tm_mday < 1)
+    return std::nullopt;
   const Date date{fields.tm_year + 1900, fields.tm_mon + 1, fields.tm_mday};
-  if (end == nullptr || *end != '\0' || !is_valid(date)) return std::nullopt;
+  if (!is_valid(date)) return std::nullopt;
   stamp.local += midnight(date) + fields.tm_hour * kHour + fields.tm_min * kMinute + fields.tm_sec * kSecond;
   // strptime gives %s on this machine's clock, and says how far that is from UTC.
   if (pattern.find("%s") != std::string::npos) stamp.local -= fields.tm_gmtoff * kSecond;

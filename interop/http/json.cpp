@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include <tidegate/core/support/error.hpp>
+#include <tidegate/core/support/json_text.hpp>
 #include <tidegate/datasets/columns.hpp>
 #include <tidegate/interop/http/message.hpp>
 
@@ -21,7 +21,7 @@ std::string text_of(const Json& json, bool ascii = false) {
 
 Json parse(const std::string& text, const std::string& source) {
   try {
-    return Json::parse(text);
+    return Json::parse(within_nesting(text, source));
   } catch (const Json::parse_error& error) {
     throw InputError(fmt::format("{} is not valid JSON, at byte {}.", source, error.byte));
   } catch (const Json::out_of_range&) {
@@ -116,8 +116,12 @@ std::string to_json(const Model& model, const ReadOptions& read) {
 
 std::string notes_header(const std::vector<std::string>& notes) {
   constexpr size_t kMostBytes = 2000;
-  Json kept = notes;
-  while (text_of(kept, true).size() > kMostBytes) kept.erase(kept.size() - 1);
+  Json kept = Json::array();
+  size_t bytes = 1;
+  for (const std::string& note : notes) {
+    if ((bytes += text_of(note, true).size() + 1) > kMostBytes) break;
+    kept.push_back(note);
+  }
   return text_of(kept, true);
 }
 

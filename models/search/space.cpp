@@ -8,6 +8,7 @@
 
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/models/settings/declarations.hpp>
+#include <tidegate/models/settings/yaml.hpp>
 
 namespace tidegate {
 namespace {
@@ -113,7 +114,7 @@ Space default_space() {
 }
 
 Space parse_space(const std::string& yaml, const std::string& source) {
-  const std::vector<Assignment> lines = parse_yaml_settings(yaml, source);
+  const std::vector<Assignment> lines = parse_yaml_without_blanks(yaml, source);
   try {
     Space space = read_dimensions(lines);
     validate(space);

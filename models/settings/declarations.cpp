@@ -31,7 +31,7 @@ std::vector<Setting> declare(Settings& s) {
     {"data.timezone", "timezone", &s.data.timezone, "The zone of the calendar, such as Europe/Berlin"},
     {"data.holidays", "holidays", &s.data.holidays, "A file of special dates for the calendar"},
     {"data.spikes", "", &s.data.spikes, "Whether spikes in the inputs count as missing"},
-    {"data.season", "", &s.season, "The main season, in steps", kSteps},
+    {"data.season", "", &s.season, "The main season, in steps", {1, 1e8, kOrAuto}},
     {"data.time", "time", &s.read.time, "The time columns, or 'none' for row order"},
     {"data.time_format", "time-format", &s.read.time_format, "day-first, month-first, year-first or a strptime pattern"},
     {"data.decimal", "decimal", &s.read.decimal, "'point' or 'comma', where the numbers do not tell"},

@@ -15,7 +15,14 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
-[[noreturn]] void refuse(const Setting& setting, const std::string& text) {
+/// As much of a mistake as is worth quoting and comparing.
+std::string shortened(const std::string& text) {
+  constexpr size_t kLongest = 200;
+  return text.size() > kLongest ? text.substr(0, kLongest) + "..." : text;
+}
+
+[[noreturn]] void refuse(const Setting& setting, const std::string& value) {
+  const std::string text = shortened(value);
   const std::string name =
       setting.flag.empty() ? setting.key : fmt::format("{} (--{})", setting.key, setting.flag);
   throw InputError(fmt::format("{} cannot be '{}': give {}.{}", name, text, setting.allowed(),
@@ -128,7 +135,7 @@ const Setting& find_setting(const std::vector<Setting>& declared, const std::str
     std::ranges::replace(key, '-', '_');
     return key;
   };
-  const std::string wanted = normal(name);
+  const std::string wanted = normal(shortened(name));
   Texts full_keys, short_keys;
   for (const Setting& setting : declared) {
     full_keys.push_back(setting.key);
@@ -141,7 +148,7 @@ const Setting& find_setting(const std::vector<Setting>& declared, const std::str
   std::string hint = suggestion(wanted, wanted.find('.') != std::string::npos ? full_keys : short_keys);
   if (hint.empty()) hint = suggestion(wanted.substr(wanted.rfind('.') + 1), short_keys);
   throw InputError(
-      fmt::format("There is no setting '{}'.{} `tidegate settings` lists them all.", name, hint));
+      fmt::format("There is no setting '{}'.{} `tidegate settings` lists them all.", shortened(name), hint));
 }
 
 Assignment parse_assignment(const std::string& text) {

@@ -4,6 +4,7 @@
 
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/core/support/files.hpp>
+#include <tidegate/core/support/size_limits.hpp>
 #include <tidegate/models/storage/safetensors.hpp>
 
 namespace tidegate {
@@ -38,6 +39,7 @@ std::vector<Match> match(const Parameters& parameters, TensorFile file, const st
 }  // namespace
 
 void load_weights(const Parameters& parameters, const std::filesystem::path& file, const std::string& layer) {
+  check_file_size(file, kMostModelBytes, "a file of weights");
   const std::string bytes = read_file(file);
   try {
     for (const auto& [parameter, stored] :

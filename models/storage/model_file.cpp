@@ -5,9 +5,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include <tidegate/core/support/error.hpp>
 #include <tidegate/core/support/files.hpp>
+#include <tidegate/core/support/json_text.hpp>
 #include <tidegate/models/settings/variants.hpp>
+#include <tidegate/models/storage/detail/model_maker.hpp>
 #include <tidegate/models/storage/model_file.hpp>
 #include <tidegate/models/storage/run_folder.hpp>
 #include <tidegate/models/storage/safetensors.hpp>
@@ -22,24 +23,23 @@ namespace {
 constexpr const char* kFormatVersion = "1";
 constexpr std::string_view kChecksumKey = R"("checksum":")", kBlankChecksum = "00000000";
 
-/// Writes the CRC-32 of the whole file, with the checksum's own digits as zeros, over those digits.
-std::string with_checksum(std::string bytes) {
-  const size_t key = bytes.find(kChecksumKey);
-  if (key == std::string::npos) throw InputError("it has no checksum");
-  const size_t digits = key + kChecksumKey.size();
-  bytes.replace(digits, kBlankChecksum.size(), kBlankChecksum);
-  const auto checksum = crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-  return bytes.replace(digits, kBlankChecksum.size(), fmt::format("{:08x}", checksum));
+constexpr size_t kMostMembers = 256;
+
+/// A name may hold bytes that are not UTF-8.
+std::string dump(const nlohmann::json& value) {
+  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
 Calibration parse_calibration(const std::string& text, const Model& model) {
   Calibration calibration;
   try {
-    nlohmann::json::parse(text).get_to(calibration);
+    nlohmann::json::parse(within_nesting(text, "its calibration")).get_to(calibration);
   } catch (const nlohmann::json::exception&) {
     throw InputError("its calibration is damaged");
   }
-  bool fits = calibration.levels.empty() || std::ssize(calibration.targets) == model.schema().target_count();
+  bool fits =
+      calibration.levels.empty() ||
+      (std::ssize(calibration.targets) == model.schema().target_count() && model.settings().season != kAuto);
   for (const Calibration::Target& target : calibration.targets) {
     fits &= target.by_step.size() == calibration.levels.size() * model.settings().horizon &&
             !target.by_season.empty() && target.by_season.size() == calibration.targets[0].by_season.size();
@@ -53,16 +53,18 @@ std::string members_json(const Model& blend) {
   for (const auto& [name, weight, model] : blend.members())
     members.push_back(
         {{"name", name}, {"weight", weight}, {"settings", variant_text(model.settings(), blend.settings())}});
-  return members.dump();
+  return dump(members);
 }
 
-std::vector<Member> parse_members(const std::string& text, const Settings& blend, const Schema& schema) {
+std::vector<Member> parse_members(const std::string& text, const Settings& blend, detail::ModelMaker& make) {
   std::vector<Member> members;
   try {
-    for (const nlohmann::json& member : nlohmann::json::parse(text)) {
+    for (const nlohmann::json& member : nlohmann::json::parse(within_nesting(text, "its list of members"))) {
+      if (members.size() == kMostMembers)
+        throw InputError(fmt::format("it blends more than the limit of {} models", kMostMembers));
       const Settings settings = parse_variant(member.at("settings"), blend).settings;
       if (settings.model.name == kAutoModel) throw InputError("it is a blend of blends");
-      members.push_back({member.at("name"), member.at("weight"), Model(settings, schema)});
+      members.push_back({member.at("name"), member.at("weight"), make(settings)});
     }
   } catch (const nlohmann::json::exception&) {
     members.clear();
@@ -81,9 +83,10 @@ Model deserialize(const std::string& bytes) {
   const Settings settings = make_settings(parse_yaml_settings(file.metadata["settings"], "its settings"));
   validate(settings);
   const Schema schema = Schema::from_json(file.metadata["schema"]);
+  detail::ModelMaker make(schema, std::ssize(bytes) / Index{sizeof(float)});
   Model model = settings.model.name == kAutoModel
-                    ? Model(settings, parse_members(file.metadata["members"], settings, schema))
-                    : Model(settings, schema);
+                    ? Model(settings, parse_members(file.metadata["members"], settings, make))
+                    : make(settings);
   model.trained_until = file.metadata["trained_until"];
   model.load_weights([&](const std::string& name) { return file.tensors[name]; });
   model.calibration = parse_calibration(file.metadata["calibration"], model);
@@ -92,13 +95,22 @@ Model deserialize(const std::string& bytes) {
 
 }  // namespace
 
+std::string with_checksum(std::string bytes) {
+  const size_t key = bytes.find(kChecksumKey);
+  if (key == std::string::npos) throw InputError("it has no checksum");
+  const size_t digits = key + kChecksumKey.size();
+  bytes.replace(digits, kBlankChecksum.size(), kBlankChecksum);
+  const auto checksum = crc32_z(0, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+  return bytes.replace(digits, kBlankChecksum.size(), fmt::format("{:08x}", checksum));
+}
+
 std::string Model::serialize() const {
   TensorFile file{{{"producer", "tidegate"},
                    {"format_version", kFormatVersion},
                    {"checksum", std::string(kBlankChecksum)},
                    {"settings", to_yaml(settings_)},
                    {"schema", schema_.to_json()},
-                   {"calibration", nlohmann::json(calibration).dump()},
+                   {"calibration", dump(calibration)},
                    {"trained_until", trained_until}}};
   if (!members_.empty()) file.metadata["members"] = members_json(*this);
   for (const auto& [name, tensor] : parameters_.entries()) file.tensors[name] = tensor;
@@ -109,6 +121,7 @@ void Model::save(const std::filesystem::path& file) const { write_file(file, ser
 
 Model Model::load(const std::filesystem::path& path) {
   const std::filesystem::path file = model_file_of(path);
+  check_file_size(file, kMostModelBytes, "a model file");
   return deserialize_model(read_file(file), file.string());
 }
 

@@ -1,3 +1,4 @@
+#include <tidegate/core/support/size_limits.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
 #include <tidegate/datasets/detail/xlsx/archive.hpp>
 
@@ -7,17 +8,16 @@
 namespace tidegate::detail {
 namespace {
 
-constexpr size_t kMegabyte = size_t{1} << 20;
 constexpr size_t kBlockBytes = size_t{64} << 10;
 constexpr size_t kLargestArchive = 512 * kMegabyte;
-constexpr size_t kLargestElement = 8 * kMegabyte;
 /// Sheets of data pack to about a tenth.
 constexpr uint64_t kMostPacking = 100;
 constexpr uint64_t kAlwaysAllowed = 64 * kMegabyte;
 constexpr uint64_t kNeverAllowed = 4000 * kMegabyte;
 
-[[noreturn]] void refuse_size(const std::string& source) {
-  refuse("{} unpacks to too much to be read as a workbook. Save the data as CSV.", source);
+[[noreturn]] void refuse_size(const std::string& source, uint64_t most, std::string_view what) {
+  refuse("{} holds too much to be read as a workbook: the limit is {} MB {}. Save the data as CSV.", source,
+         most / kMegabyte, what);
 }
 
 struct Opening {
@@ -46,7 +46,7 @@ Archive::Archive(std::string head, std::istream& stream, std::string source)
     : source_(std::move(source)), bytes_(std::move(head)) {
   for (std::string block(kBlockBytes, '\0'); stream;) {
     const size_t known_rest = std::max<std::streamsize>(0, stream.rdbuf()->in_avail());
-    if (bytes_.size() + known_rest > kLargestArchive) refuse_size(source_);
+    if (bytes_.size() + known_rest > kLargestArchive) refuse_size(source_, kLargestArchive, "for the file");
     stream.read(block.data(), kBlockBytes);
     bytes_.append(block, 0, stream.gcount());
   }
@@ -96,7 +96,7 @@ void Archive::for_each(const std::string& part, std::string_view container, std:
 
 bool Archive::append_block(zip_file_t& file, std::string& text) {
   const size_t size = text.size();
-  if (size > kLargestElement) refuse_size(source_);
+  if (size > kMostLineBytes) refuse_size(source_, kMostLineBytes, "for one row or text");
   const size_t wanted = std::max(kBlockBytes, size);
   text.resize(size + wanted);
   const zip_int64_t count = zip_fread(&file, text.data() + size, wanted);
@@ -119,8 +119,8 @@ bool Archive::visit_piece(std::string_view xml, std::string_view element, const 
 }
 
 void Archive::check_size(uint64_t bytes) const {
-  if (bytes > std::clamp<uint64_t>(kMostPacking * bytes_.size(), kAlwaysAllowed, kNeverAllowed))
-    refuse_size(source_);
+  const uint64_t most = std::clamp<uint64_t>(kMostPacking * bytes_.size(), kAlwaysAllowed, kNeverAllowed);
+  if (bytes > most) refuse_size(source_, most, "unpacked, for a file of its size");
 }
 
 void Archive::refuse_damaged(std::string_view problem) const {

@@ -87,14 +87,16 @@ void SheetReader::read_styles(const std::string& part) {
   });
 }
 
-std::string SheetReader::shared_string(std::string_view index) const {
+std::string SheetReader::shared_string(std::string_view index) {
   const double number = parse_plain_number(index).value_or(-1);
   if (number < 0 || number + 1 >= string_starts_.size()) archive_.refuse_damaged("a cell's text is lost");
   const auto start = string_starts_.begin() + static_cast<std::ptrdiff_t>(number);
+  // Many cells may name one long string.
+  archive_.check_size(shared_bytes_ += start[1] - start[0]);
   return strings_.substr(start[0], start[1] - start[0]);
 }
 
-std::string SheetReader::text_of(pugi::xml_node cell) const {
+std::string SheetReader::text_of(pugi::xml_node cell) {
   const std::string_view type = cell.attribute("t").as_string("n");
   if (type == "inlineStr") return string_text(child(cell, "is"));
   const std::string_view value = trimmed(child(cell, "v").child_value());
@@ -150,7 +152,7 @@ Sheet SheetReader::read(const std::string& part) {
         if (is_uncomputed_formula(cell) && uncomputed++ == 0) first_uncomputed_row = number;
         continue;
       }
-      // Many cells may name one long string.
+      // 1e300 is written out in full.
       archive_.check_size(text_bytes += text.size());
       sheet.cells.push_back(text);
       sheet.columns.push_back(static_cast<uint16_t>(column));

@@ -23,14 +23,15 @@ class SheetReader {
  private:
   void read_strings(const std::string& part);
   void read_styles(const std::string& part);
-  std::string text_of(pugi::xml_node cell) const;
-  std::string shared_string(std::string_view index) const;
+  std::string text_of(pugi::xml_node cell);
+  std::string shared_string(std::string_view index);
   int column_of(pugi::xml_node cell, int previous) const;
 
   Archive& archive_;
   int serial_of_1970_;
   std::string strings_;
   std::vector<uint32_t> string_starts_{0};
+  uint64_t shared_bytes_ = 0;          ///< Handed out so far.
   std::vector<NumberFormat> formats_;  ///< By style.
 };
 

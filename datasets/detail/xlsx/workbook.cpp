@@ -12,6 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr size_t kLongestPartName = 255;
+
 struct Link {
   std::string type;  ///< The last word of its URI, such as "worksheet".
   std::string part;
@@ -27,8 +29,11 @@ Links links_of(Archive& archive, const fs::path& part) {
   Links links;
   if (!archive.has(list)) return links;
   archive.for_each(list, "Relationships", "Relationship", [&](pugi::xml_node node) {
-    const fs::path target = (folder / node.attribute("Target").value()).lexically_normal().relative_path();
-    links[node.attribute("Id").value()] = {fs::path(node.attribute("Type").value()).filename(), target};
+    const std::string_view type = node.attribute("Type").value(), name = node.attribute("Target").value();
+    // A link to another file may be of any length, and is never followed.
+    if (folder.native().size() + name.size() > kLongestPartName) return true;
+    links[node.attribute("Id").value()] = {std::string(type.substr(type.rfind('/') + 1)),
+                                           (folder / name).lexically_normal().relative_path()};
     return true;
   });
   return links;

@@ -20,9 +20,11 @@ std::string checksum(const Arrays&... arrays) {
   return fmt::format("{:08x}", crc);
 }
 
-std::string value_in(const Identity& identity, const std::string& name) {
-  const auto found = std::ranges::find(identity, name, &Identity::value_type::first);
-  return found == identity.end() || found->second.empty() ? "absent" : found->second;
+using Values = std::map<std::string_view, std::string_view>;
+
+std::string_view value_in(const Values& values, std::string_view name) {
+  const auto found = values.find(name);
+  return found == values.end() || found->second.empty() ? "absent" : found->second;
 }
 
 }  // namespace
@@ -63,9 +65,10 @@ Identity search_identity(const Table& table, const TrialRunner& runner, const Se
 }
 
 std::string first_difference(const Identity& actual, const Identity& expected) {
+  const Values actual_values(actual.begin(), actual.end()), expected_values(expected.begin(), expected.end());
   for (const Identity* identity : {&actual, &expected}) {
     for (const auto& [name, value] : *identity) {
-      const std::string is = value_in(actual, name), should_be = value_in(expected, name);
+      const std::string_view is = value_in(actual_values, name), should_be = value_in(expected_values, name);
       if (is != should_be) return fmt::format("{} is {}, not {}", name, is, should_be);
     }
   }

@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include <tidegate/core/support/error.hpp>
+#include <tidegate/core/support/size_limits.hpp>
 #include <tidegate/models/search/detail/records.hpp>
 #include <tidegate/models/storage/run_folder.hpp>
 
@@ -78,6 +79,8 @@ void Journal::resume(const Identity& identity) {
                     run_folder_.string(), why));
   };
   const fs::path header_file = folder_ / kHeaderFile, trials_file = folder_ / kTrialsFile;
+  for (const fs::path& file : {header_file, trials_file})
+    check_file_size(file, kMostJournalBytes, "a journal");
   const JournalHeader header =
       parse_header(fs::exists(header_file) ? read_file(header_file) : "").value_or(JournalHeader{});
   if (header.version == 0) refuse(fmt::format("its {} is missing or damaged", kHeaderFile));

@@ -1,8 +1,10 @@
 #include <tidegate/models/search/detail/records.hpp>
 
 #include <algorithm>
+#include <climits>
 #include <nlohmann/json.hpp>
 
+#include <tidegate/core/support/json_text.hpp>
 #include <tidegate/models/storage/run_folder.hpp>
 
 namespace tidegate {
@@ -17,6 +19,22 @@ std::string dump(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 
+/// An ordered object takes time with the square of its keys. A header has one for each column.
+Json parse_record(const std::string& text) {
+  const JsonOutline outline(text);
+  if (outline.depth > kMostNesting || outline.keys > kMostColumns + 1000) throw InputError("it is no record");
+  return Json::parse(text);
+}
+
+int count_from(const Json& json) { return static_cast<int>(whole_number(json, 0, INT_MAX)); }
+
+/// What judging later trials against it relies on.
+bool has_ended(const Trial& trial) {
+  const bool is_complete = trial.status == Trial::Status::complete;
+  if (!is_complete && trial.status != Trial::Status::pruned) return true;
+  return std::isfinite(trial.fitness) && trial.curve.size() >= (is_complete ? 2U : 1U);
+}
+
 double number_or(double otherwise, const Json& json) {
   return json.is_null() ? otherwise : json.get<double>();
 }
@@ -24,7 +42,7 @@ double number_or(double otherwise, const Json& json) {
 Json params_json(const std::vector<Assignment>& params) {
   Json json = Json::object();
   for (const auto& [key, values] : params) {
-    const Json typed = Json::parse(values[0], nullptr, false);
+    const Json typed = Json::parse(within_nesting(values[0], key), nullptr, false);
     json[key] = key != "data.features" && (typed.is_number() || typed.is_boolean()) ? typed : Json(values[0]);
   }
   return json;
@@ -39,8 +57,8 @@ Json trial_json(const Trial& trial) {
 Trial trial_from(const Json& json) {
   const auto* status = std::ranges::find(kStatusNames, json.at("status").get<std::string>());
   if (status == kStatusNames.end()) throw std::invalid_argument("no such status");
-  Trial trial{.number = json.at("trial"),
-              .iteration = json.at("iteration"),
+  Trial trial{.number = count_from(json.at("trial")),
+              .iteration = count_from(json.at("iteration")),
               .status = static_cast<Trial::Status>(status - kStatusNames.begin()),
               .fitness = number_or(INFINITY, json.at("fitness")),
               .epochs = json.at("epochs")};
@@ -69,7 +87,8 @@ namespace tuning {
 std::string trial_line(const Trial& trial) { return dump(trial_json(trial)); }
 
 std::optional<Trial> parse_trial_line(const std::string& line) try {
-  return trial_from(Json::parse(line));
+  const Trial trial = trial_from(parse_record(line));
+  return has_ended(trial) && trial.epochs >= 0 ? std::optional(trial) : std::nullopt;
 } catch (const std::exception&) {
   return std::nullopt;
 }
@@ -83,9 +102,10 @@ std::string header_text(const JournalHeader& header) {
 }
 
 std::optional<JournalHeader> parse_header(const std::string& text) try {
-  const Json json = Json::parse(text);
-  return JournalHeader{json.at("format_version"), identity_from(json.value("search", Json::object()))};
-} catch (const Json::exception&) {
+  const Json json = parse_record(text);
+  return JournalHeader{count_from(json.at("format_version")),
+                       identity_from(json.value("search", Json::object()))};
+} catch (const std::exception&) {
   return std::nullopt;
 }
 
