@@ -8,6 +8,7 @@ option(TIDEGATE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TIDEGATE_PYTHON "Build the Python package" OFF)
 option(TIDEGATE_WERROR "Treat compiler warnings as errors" OFF)
 option(TIDEGATE_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
+set(TIDEGATE_FUZZ_LIBRARY "" CACHE FILEPATH "With Clang: an ordinary libtidegate.a, to build the fuzzer on")
 set(TIDEGATE_TEST_FOLDERS "" CACHE STRING "The folders of tests/ to build; empty for all")
 
 include(GNUInstallDirs)

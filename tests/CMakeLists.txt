@@ -32,7 +32,7 @@ endfunction()
 
 if(NOT TIDEGATE_TEST_FOLDERS)
   set(TIDEGATE_TEST_FOLDERS kernels core optim reference datasets cuda models search report tools embedding python
-    interop package)
+    interop fuzz package)
 endif()
 foreach(folder IN LISTS TIDEGATE_TEST_FOLDERS)
   add_subdirectory(${folder})

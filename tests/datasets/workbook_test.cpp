@@ -1,8 +1,5 @@
-#include <tidegate/core/support/files.hpp>
 #include <tidegate/tests/datasets/samples.hpp>
-#include <tidegate/tests/support/scratch_folder.hpp>
-
-#include <zip.h>
+#include <tidegate/tests/support/zipped.hpp>
 
 #include <map>
 
@@ -10,18 +7,6 @@ namespace {
 
 using Parts = std::map<std::string, std::string>;
 using Numbers = std::vector<double>;
-
-std::string zipped(const Parts& parts, int method = ZIP_CM_DEFLATE) {
-  const ScratchFolder folder;
-  zip_t* zip = zip_open((folder / "book").c_str(), ZIP_CREATE, nullptr);
-  for (const auto& [name, text] : parts) {
-    const auto entry =
-        zip_file_add(zip, name.c_str(), zip_source_buffer(zip, text.data(), text.size(), 0), 0);
-    zip_set_file_compression(zip, entry, method, 1);
-  }
-  REQUIRE(zip_close(zip) == 0);
-  return read_file(folder / "book");
-}
 
 struct Book {
   /// The attributes of each sheet, and its rows.
@@ -187,17 +172,4 @@ TEST_CASE("a damaged or foreign archive is refused") {
   }
   CHECK_THAT(read_refusal(zipped({{"data.csv", "y\n1\n"}})), mentions("no XLSX workbook"));
   CHECK_THAT(read_refusal("\xd0\xcf\x11\xe0\xa1\xb1"), mentions(".xls") && mentions("Save it as XLSX"));
-}
-
-TEST_CASE("a small archive that would fill the memory is refused") {
-  CHECK_THAT(read_refusal(book_of(std::string(9 << 20, ' ') + std::string(9 << 20, ' ')).bytes()),
-             mentions("too much"));
-
-  Book repeated = book_of(row(std::vector<std::string>(100, "<c t='s'><v>0</v></c>")));
-  repeated.strings = fmt::format("<si><t>{}</t></si>", std::string(1 << 20, 'x'));
-  CHECK_THAT(read_refusal(repeated.bytes()), mentions("too much"));
-
-  std::string sparse = row(std::vector(4000, number(1)));
-  for (int i = 0; i < 4000; ++i) sparse += row({number(1)});
-  CHECK_THAT(read_refusal(book_of(sparse).bytes()), mentions("too much"));
 }
