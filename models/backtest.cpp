@@ -56,6 +56,14 @@ void add_rows(std::string& csv, const WindowForecast& window, const Dataset& dat
   }
 }
 
+/// Models that were fitted on the same tables can share one preparation, as the members of a blend do.
+Tables prepare_for_all(std::span<const Model> models, const Table& table) {
+  std::vector<Member> members;
+  members.reserve(models.size());
+  for (const Model& model : models) members.push_back({"", 0, model});
+  return prepare_for(Model(models[0].settings(), std::move(members)), table);
+}
+
 class Backtester {
  public:
   Backtester(const Model& model, const Table& table, const BacktestOptions& options, const Settings& compute,
@@ -162,15 +170,17 @@ class Backtester {
   void forecast_period(const std::vector<int32_t>& origins, const std::string& cut) {
     const std::vector<Model> models = contenders(cut);
     entries_.clear();
-    for (size_t i = 0; i < models.size(); ++i) {
-      const Tables tables = i == 0 && options_.refit_every == 0 ? tables_ : prepare_for(models[i], table_);
+    const auto score_on = [&](const Tables& tables, size_t i) {
       entries_.push_back({models[i].settings().model.name, models[i].settings().lookback});
       forecast_windows(models[i], tables, same_rows(*tables_.data, origins, *tables.data), backend_,
                        [&](const WindowForecast& window) {
                          scorers_[i].add(window);
                          if (i == 0 && options_.keep_forecasts) add_rows(result_.csv, window, *tables.data);
                        });
-    }
+    };
+    score_on(options_.refit_every == 0 ? tables_ : prepare_for(models[0], table_), 0);
+    const Tables of_baselines = prepare_for_all(std::span(models).subspan(1), table_);
+    for (size_t i = 1; i < models.size(); ++i) score_on(of_baselines, i);
   }
 
   const Model& model_;

@@ -166,7 +166,7 @@ Calibration calibrate(const Model& model, const Tables& tables, const std::vecto
     const RowRange part_of_series = window.series->split.validation;
     for (int step = 0; step < data.horizon; ++step) {
       const int row = window.first_row + step;
-      const int part = season_part(data.series_of(row), row, season, parts);
+      const int part = season_part(*window.series, row, season, parts);
       for (int target = 0, cell = step * targets; target < targets; ++target, ++cell) {
         const double error = window.actual[cell] - window.values[cell];
         const double size = error < 0 ? -error / window.unit_below[cell] : error / window.unit_above[cell];

@@ -8,6 +8,8 @@ namespace {
 
 /// More windows than these hardly change the solution.
 constexpr size_t kMostWindows = 50000;
+/// Memory grows with the square of the lags, and time with their cube.
+constexpr Index kMostLags = 2048;
 constexpr std::array kPenalties{1e-4, 1e-3, 1e-2, 1e-1, 1.0, 10.0};
 
 /// Of a block's forecasts for the whole horizon.
@@ -111,13 +113,13 @@ Matrix Regression::absolute_errors(Features widest, const std::vector<Index>& co
 
 Ridge::Recipe Regression::choose(Index target, const std::vector<int32_t>& validation) {
   const Ridge::Layout layout = ridge_.layout();
-  std::vector<Index> lookbacks{layout.lags};
+  std::vector<Index> lookbacks{std::min(layout.lags, kMostLags)};
   while (lookbacks.back() > 2 * Ridge::kRecentSteps) lookbacks.push_back((lookbacks.back() + 1) / 2);
   // The target's window alone, then with its level and the calendar, then with the other inputs.
   const Index window = design_.shared() + 1;
   std::vector<Index> starts{window, window - (layout.calendar - layout.lags)};
   if (layout.all > layout.calendar) starts.push_back(0);
-  sum_windows(target, design_.features({starts.back(), layout.lags}));
+  sum_windows(target, design_.features({starts.back(), lookbacks[0]}));
 
   // Repeating the last value is the first to beat.
   Ridge::Recipe best{window, 0};
@@ -128,7 +130,7 @@ Ridge::Recipe Regression::choose(Index target, const std::vector<int32_t>& valid
   for (const Index start : starts) {
     std::vector<Index> counts(lookbacks.size());
     for (size_t i = 0; i < counts.size(); ++i) counts[i] = design_.features({start, lookbacks[i]}).count();
-    const Matrix errors = absolute_errors(design_.features({start, layout.lags}), counts, validation);
+    const Matrix errors = absolute_errors(design_.features({start, lookbacks[0]}), counts, validation);
     for (Index i = 0; i < errors.cols(); ++i) {
       for (Index p = 0; p < errors.rows(); ++p) {
         if (errors(p, i) < least)
