@@ -7,6 +7,7 @@
 #include <map>
 #include <numeric>
 #include <span>
+#include <unordered_map>
 
 namespace tidegate::detail {
 namespace {
@@ -20,6 +21,13 @@ std::string id_at(const Table& table, const Column& column, int row) {
            table.source, table.lines[row], column.name);
   }
   return fmt::format("{}", column.number(row));
+}
+
+/// The cell's bytes, as the table holds them.
+void append_cell(std::string& bytes, const Column& column, int row) {
+  const auto append = [&](auto value) { bytes.append(reinterpret_cast<const char*>(&value), sizeof value); };
+  append(column.text_code(row));
+  append(column.number(row));
 }
 
 /// A vector that is empty for want of such cells stays so.
@@ -42,9 +50,18 @@ std::vector<SeriesGroup> group_series(const Table& table, const std::vector<std:
   const std::vector<int> columns = ColumnNames(table).require_list(id_columns, "--series");
   std::map<std::vector<std::string>, std::vector<int32_t>> rows_by_ids;
   std::vector<std::string> ids(columns.size());
+  // Only the first row with the same cells is worth spelling out and comparing as text.
+  std::unordered_map<std::string, std::vector<int32_t>*> rows_by_cells;
+  std::string cells;
   for (int row = 0; row < table.rows(); ++row) {
-    for (size_t i = 0; i < columns.size(); ++i) ids[i] = id_at(table, table.columns[columns[i]], row);
-    rows_by_ids[ids].push_back(row);
+    cells.clear();
+    for (const int column : columns) append_cell(cells, table.columns[column], row);
+    std::vector<int32_t>*& rows = rows_by_cells[cells];
+    if (rows == nullptr) {
+      for (size_t i = 0; i < columns.size(); ++i) ids[i] = id_at(table, table.columns[columns[i]], row);
+      rows = &rows_by_ids[ids];
+    }
+    rows->push_back(row);
   }
   std::vector<SeriesGroup> groups;
   groups.reserve(rows_by_ids.size());
