@@ -151,14 +151,15 @@ def measure_targets(bench: Bench) -> Iterator[Target]:
     small, large = Shape(100_000, 10), Shape(1_000_000, 10)
     yield reading_target(bench, small, 9)
     yield reading_target(bench, large, 3)
-    of_small, of_large = bench.fit(small), bench.fit(large)
-    longest = "--lookback 720 --epochs 1"
-    for flags, cost in (("", of_large), (f" {longest}", bench.fit(large, longest))):
+    # Further epochs need no more memory, and take as long as the data has something to teach.
+    usual, longest = "--epochs 1", "--epochs 1 --lookback 720"
+    of_small, of_large = bench.fit(small, usual), bench.fit(large, usual)
+    for flags, cost in ((usual, of_large), (longest, bench.fit(large, longest))):
         measured = f"{cost.megabytes:.0f} MB, in {cost.wall:.1f} s ({cost.cpu:.1f} s of CPU)"
-        yield Target(f"`fit{flags}` on {large}", "under 400 MB", measured, cost.megabytes < 400)
+        yield Target(f"`fit {flags}` on {large}", "under 400 MB", measured, cost.megabytes < 400)
     cpu, memory = of_large.cpu / of_small.cpu, of_large.megabytes / of_small.megabytes
     measured = f"{cpu:.1f}x the CPU time, {memory:.1f}x the memory"
-    yield Target("`fit` on 10x the rows", "at most 11x", measured, max(cpu, memory) <= 11)
+    yield Target(f"`fit {usual}` on 10x the rows", "at most 11x", measured, max(cpu, memory) <= 11)
     resident = bench.cost([bench.embedder, "c++", bench.run, bench.fit_w1(), "1"]).megabytes
     yield Target("a program that embeds a W1 forecast", "under 20 MB", f"{resident:.1f} MB", resident < 20)
 
@@ -200,7 +201,7 @@ def sweep(bench: Bench) -> Iterator[tuple[str, Shape | str, Cost]]:
         yield use("predict", shape)
         yield use("backtest", shape)
     for columns in (1, 30, 300):
-        yield fit(Shape(3000, columns), "--model ridge --target all")
+        yield fit(Shape(3000, columns), "--model ridge --target all --lookback 48")
 
 
 PYTHON_FORECASTS = """
