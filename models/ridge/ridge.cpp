@@ -139,6 +139,7 @@ Tensor Ridge::shared_features(const Tensor& history, const Tensor& future) const
 std::vector<Index> Ridge::shared_places(Index target) const {
   const Index steps = std::min(layout_.lags, kRecentSteps), numbers = columns_.first_category;
   std::vector<Index> places;
+  places.reserve(layout_.all - layout_.lags + steps);
   Index before = layout_.calendar, after = before + steps * target;
   for (Index i = 0; i < steps * numbers; ++i)
     places.push_back(i % numbers < target ? before++ : i % numbers > target ? after++ : -1);

@@ -7,12 +7,18 @@ namespace {
 using namespace tidegate;
 using namespace tidegate::testing;
 
+const Ridge& ridge_of(const Model& model) {
+  const std::optional<Ridge>& ridge = model.ridge();
+  if (!ridge) throw std::logic_error("the model has no ridge");
+  return *ridge;
+}
+
 /// The largest slope of one target's penalised squared error, which is zero at the solution. It is taken by
 /// the engine's backward pass through the model's own forecast, and so shares nothing with the solver.
 double largest_slope(const Model& model, const Tables& tables, const std::vector<int32_t>& origins,
                      Index target, const std::vector<bool>& is_read) {
   Parameters copies(0);
-  const Ridge& solved = model.ridge().value();
+  const Ridge& solved = ridge_of(model);
   Ridge ridge(copies, model.schema(), model.settings().lookback, model.settings().horizon);
   const std::span<const float> values = solved.weight(target).values();
   const Tensor& weight = ridge.weight(target);
@@ -59,7 +65,7 @@ TEST_CASE("ridge reaches each target's least penalised error, whatever its recip
   const Tables tables = prepare_tables(parse_table(text), settings);
   const Trained trained = fit_model(settings, tables);
   const Model& model = trained.model;
-  const Ridge& ridge = model.ridge().value();
+  const Ridge& ridge = ridge_of(model);
   const Ridge::Layout layout = ridge.layout();
   const Index shared = std::ssize(ridge.shared_places(0)), bumps = layout.calendar - layout.lags - 1;
   const auto [passed_over, end] = GENERATE_COPY(

@@ -19,10 +19,11 @@ using FourLanes [[gnu::vector_size(32)]] = double;
 using EightLanes [[gnu::vector_size(64)]] = double;
 
 constexpr int kTileRows = 4, kTileVectors = 3;
+constexpr Index kDoubleBytes = sizeof(double);
 
 template <class Vector, int kRows, int kVectors>
 [[gnu::always_inline]] inline void subtract_tile(const Product& product, Index row, Index column) {
-  constexpr Index kLanes = sizeof(Vector) / sizeof(double);
+  constexpr Index kLanes = sizeof(Vector) / kDoubleBytes;
   Vector sums[kRows][kVectors]{}, loaded;
   const double *left = product.left + row * product.left_row_stride, *right = product.right + column;
   for (Index k = 0; k < product.depth; ++k) {
@@ -45,7 +46,7 @@ template <class Vector, int kRows, int kVectors>
 /// From `column` on, as far as whole tiles reach.
 template <class Vector, int kVectors>
 [[gnu::always_inline]] inline void subtract_panels(const Product& product, Index& column) {
-  constexpr Index kWidth = kVectors * sizeof(Vector) / sizeof(double);
+  constexpr Index kWidth = kVectors * sizeof(Vector) / kDoubleBytes;
   for (; column + kWidth <= product.columns; column += kWidth) {
     Index row = 0;
     for (; row + kTileRows <= product.rows; row += kTileRows)
@@ -79,7 +80,7 @@ void subtract_on_this_cpu(const Product& product) {
   subtract_in_vectors<TwoLanes>(product);
 }
 
-void subtract(View out, const double* left, Index row_stride, Index depth_stride, const ConstView& right) {
+void subtract(View& out, const double* left, Index row_stride, Index depth_stride, const ConstView& right) {
   // A panel of the right operand stays in the first-level cache.
   constexpr Index kDepth = 64;
   for (Index k = 0; out.size() > 0 && k < right.rows(); k += kDepth) {
