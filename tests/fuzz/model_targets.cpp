@@ -8,6 +8,7 @@
 #include <tidegate/models/search/detail/iterations.hpp>
 #include <tidegate/models/settings/declarations.hpp>
 #include <tidegate/models/settings/variants.hpp>
+#include <tidegate/models/storage/detail/model_maker.hpp>
 #include <tidegate/models/storage/model_file.hpp>
 #include <tidegate/models/storage/safetensors.hpp>
 #include <tidegate/tests/fuzz/targets.hpp>
@@ -15,6 +16,8 @@
 
 namespace tidegate::fuzzing {
 namespace {
+
+constexpr Index kWeights = 4000;
 
 std::vector<Assignment> assignments_of(const std::string& text, char separator) {
   std::vector<Assignment> assignments;
@@ -70,13 +73,25 @@ std::string changed_settings(Settings settings) {
   return yaml;
 }
 
-constexpr std::string_view kNoMetadata = R"({"__metadata__":{})";
+/// The end of a header, after its metadata.
+std::string tensors_of(const Model& model) {
+  TensorFile file;
+  for (const auto& [name, tensor] : model.parameters().entries()) file.tensors[name] = tensor;
+  return header_of(file.serialize()).substr(std::strlen(R"({"__metadata__":{})"));
+}
+
+/// No change of bytes would keep the tensors' shapes in step with a size or a column.
+std::string tensors_to_suit(Sections& sections) {
+  const Settings settings = make_settings(parse_yaml_settings(sections["settings"], "its settings"));
+  validate(settings);
+  const Schema schema = Schema::from_json(sections["schema"]);
+  return tensors_of(detail::ModelMaker(schema, kWeights)(settings));
+}
 
 Sections sections_of(const Model& model) {
-  TensorFile file = TensorFile::parse(model.serialize());
-  Sections sections = std::exchange(file.metadata, {});
+  Sections sections = TensorFile::parse(model.serialize()).metadata;
   sections["settings"] = changed_settings(model.settings());
-  sections["tensors"] = header_of(file.serialize()).substr(kNoMetadata.size());
+  sections["tensors"] = tensors_of(model);
   sections[""] = shop_rows(model.settings().lookback + 4, model.schema().series.empty() ? 1 : 2);
   return sections;
 }
@@ -126,17 +141,18 @@ void run_settings(Sections input) {
 
 std::string model_file_from(Sections sections) {
   if (sections.contains("whole")) return with_checksum(sections["whole"]);
-  const std::string tensors = std::exchange(sections["tensors"], {});
+  const std::string tensors = sections.contains("tensors") ? sections["tensors"] : tensors_to_suit(sections);
+  sections.erase("tensors");
   sections.erase("");
   std::string header = header_of(TensorFile{std::move(sections)}.serialize());
   header.replace(header.size() - 1, 1, tensors);
   const uint64_t length = header.size();
   // Every weight is 0.05 or so.
   return with_checksum(std::string(reinterpret_cast<const char*>(&length), sizeof length) + header +
-                       std::string(16'000, '='));
+                       std::string(kWeights * sizeof(float), '='));
 }
 
-/// Rows, then the file's metadata by key and its list of tensors, or else the whole file.
+/// Rows, then the file's metadata by key and any list of tensors, or else the whole file.
 void run_model(Sections input) {
   const Model model = deserialize_model(model_file_from(input));
   // A longer forecast is as slow and as large as its settings ask.
@@ -156,8 +172,14 @@ Seeds model_seeds() {
         "model=attention_gru downsample=true timezone=Europe/Berlin", "model=transformer_bigru segment=2",
         "model=cnn_bigru head=mlp angles=x", "model=seq2seq loss=gaussian", "model=segment_gru target=y,x",
         "model=lstm spikes=true limits=y=0:30", "model=mlp anchor=mean",
-        "model=auto candidates=naive,ridge,gru"})
-    seeds[words] = join_sections(sections_of(tiny_model(words)));
+        "model=auto candidates=naive,ridge,gru"}) {
+    const Model model = tiny_model(words);
+    Sections sections = sections_of(model);
+    seeds[words] = join_sections(sections);
+    sections.erase("tensors");
+    sections["calibration"] = R"({"levels":[],"targets":[]})";
+    if (model.members().empty()) seeds[fmt::format("{}, free", words)] = join_sections(sections);
+  }
   seeds["whole"] =
       join_sections({{"", shop_rows(8)}, {"whole", tiny_model("model=ridge calendar=false").serialize()}});
   return seeds;
