@@ -62,7 +62,9 @@ class Contest:
         write_noise(Path(self.data), columns)
         task = f"--preset {self.workload.preset} --target x0 --features {','.join(columns[1:]) or 'none'}"
         briefly = "--epochs 1 --set epoch_windows=64 --split 0.8,0.1,0.1 --device cpu"
-        output_of([self.tool, "fit", self.data, *task.split(), *briefly.split(), "--out", self.run])
+        output_of(
+            [self.tool, "fit", self.data, *task.split(), *briefly.split(), "--out", self.run, "--force"]
+        )
         output_of([self.tool, "export", self.run, "--onnx", self.onnx])
         self.module = self.workload.model(self.workload.inputs, self.workload.horizon).eval()
 

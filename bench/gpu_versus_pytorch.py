@@ -14,6 +14,12 @@ from versus_pytorch import Step, median_ms, pytorch_step, tidegate_report
 STEPS_PER_WAIT = 20
 
 
+def without_tf32() -> None:
+    # tidegate computes in float32 throughout, and cuDNN would round to TF32.
+    torch.backends.cudnn.allow_tf32 = False
+    torch.backends.cuda.matmul.allow_tf32 = False
+
+
 def eager_step(workload: Workload) -> Step:
     with torch.device("cuda"):
         return pytorch_step(workload, compiled=False)
@@ -72,9 +78,7 @@ def main() -> None:
     if not torch.cuda.is_available():
         parser.error("PyTorch finds no GPU")
 
-    # tidegate computes in float32 throughout, and cuDNN would round to TF32.
-    torch.backends.cudnn.allow_tf32 = False
-    torch.backends.cuda.matmul.allow_tf32 = False
+    without_tf32()
     print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}, float32\n")
     line = "{:<21}{:>13}{:>10}{:>10}{:>10}{:>10}".format
     print(line("", "tidegate ms", "eager ms", "graph ms", "vs eager", "vs graph"))

@@ -14,7 +14,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch.utils.flop_counter import FlopCounterMode
 
 from torch_models import WORKLOADS, Workload
 
@@ -38,14 +37,6 @@ def pytorch_step(workload: Workload, compiled: bool) -> Step:
         optimizer.zero_grad()
 
     return step
-
-
-def count_gflop(workload: Workload) -> float:
-    """The operations in one step's matrix products."""
-    step = pytorch_step(workload, compiled=False)
-    with FlopCounterMode(display=False) as counter:
-        step()
-    return float(counter.get_total_flops()) * 1e-9
 
 
 def median_ms(step: Step, seconds: float) -> float:
@@ -80,12 +71,13 @@ class Comparison:
         self.program, self.threads, self.seconds, self.modes = program, threads, seconds, modes
         self.kernels = ""
         self.peak_gflops = 0.0
+        self.gflop: dict[str, float] = {}
 
     def time_tidegate(self, name: str, threads: int) -> float:
         report = tidegate_report(
             self.program, "--threads", str(threads), "--seconds", str(self.seconds), name
         )
-        self.kernels = report["kernels"]
+        self.kernels, self.gflop[name] = report["kernels"], report["gflop"][name]
         if threads == self.threads:
             self.peak_gflops = max(self.peak_gflops, report["peak_gflops"])
         return float(report["step_ms"][name])
@@ -104,31 +96,33 @@ class Comparison:
                     timings.pytorch[how] = min(ms, timings.pytorch.get(how, ms))
         return timings
 
+    def summary(self, name: str, timings: Timings) -> dict[str, float]:
+        ours, theirs = timings.tidegate[self.threads], min(timings.pytorch.values())
+        return {
+            "ms": ours,
+            "one_thread_ms": timings.tidegate[1],
+            "pytorch_ms": theirs,
+            "ratio": theirs / ours,
+            "of_peak": self.gflop[name] / ours * 1e3 / self.peak_gflops,
+        }
+
     def print_table(self, results: dict[str, Timings]) -> None:
         print(f"tidegate: {self.kernels}, {self.threads} thread(s), peak {self.peak_gflops:.0f} GFLOP/s")
         print(f"PyTorch: {torch.__version__}\n")
-        line = "{:<21}{:>7}{:>12}{:>15}{:>13}{:>8}{:>9}{:>9}{:>13}".format
+        line = "{:<21}{:>7}{:>12}{:>15}{:>13}{:>8}{:>9}{:>13}".format
         print(
-            line(
-                "",
-                "GFLOP",
-                "PyTorch ms",
-                "mode, threads",
-                "tidegate ms",
-                "ratio",
-                "GFLOP/s",
-                "of peak",
-                "vs 1 thread",
-            )
+            line("", "GFLOP", "PyTorch ms", "mode, threads", "tidegate ms", "ratio", "of peak", "vs 1 thread")
         )
         for name, timings in results.items():
-            how, theirs = min(timings.pytorch.items(), key=lambda item: item[1])
-            ours = timings.tidegate[self.threads]
-            gflop = count_gflop(WORKLOADS[name])
-            rate = gflop / ours * 1e3
-            cells = [f"{name} {WORKLOADS[name].preset}", f"{gflop:.2f}", f"{theirs:.2f}", how, f"{ours:.2f}"]
-            cells += [f"{theirs / ours:.2f}x", f"{rate:.0f}", f"{rate / self.peak_gflops:.0%}"]
-            print(line(*cells, f"{timings.tidegate[1] / ours:.2f}x"))
+            step, how = self.summary(name, timings), min(timings.pytorch, key=timings.pytorch.__getitem__)
+            cells = [
+                f"{name} {WORKLOADS[name].preset}",
+                f"{self.gflop[name]:.2f}",
+                f"{step['pytorch_ms']:.2f}",
+                how,
+            ]
+            cells += [f"{step['ms']:.2f}", f"{step['ratio']:.2f}x", f"{step['of_peak']:.0%}"]
+            print(line(*cells, f"{step['one_thread_ms'] / step['ms']:.2f}x"))
 
 
 def main() -> None:
@@ -140,6 +134,7 @@ def main() -> None:
     parser.add_argument("--seconds", type=float, default=1.0, help="for each timing (default: %(default)s)")
     parser.add_argument("--rounds", type=int, default=3, help="turns for each side (default: %(default)s)")
     parser.add_argument("--compile", action="store_true", help="also try torch.compile")
+    parser.add_argument("--json", action="store_true", help="print JSON in place of the table")
     options = parser.parse_args()
     if min(options.threads, options.seconds, options.rounds) <= 0:
         parser.error("--threads, --seconds and --rounds must be positive")
@@ -148,7 +143,11 @@ def main() -> None:
 
     modes = ["eager", "compiled"] if options.compile else ["eager"]
     comparison = Comparison(options.program.resolve(), options.threads, options.seconds, modes)
-    comparison.print_table({name: comparison.time_both(name, options.rounds) for name in options.workloads})
+    results = {name: comparison.time_both(name, options.rounds) for name in options.workloads}
+    if options.json:
+        print(json.dumps({name: comparison.summary(name, timings) for name, timings in results.items()}))
+    else:
+        comparison.print_table(results)
 
 
 if __name__ == "__main__":

@@ -39,7 +39,8 @@ def run_tidegate(task: Task, contender: str, options: argparse.Namespace) -> Res
     """Times the whole command: reading, the baselines and the report too."""
     run = options.out / "run"
     preset = [f"preset={contender}", *options.preset_setting] if contender in PRESETS else []
-    flags = [f"--set={text}" for text in [*preset, *task.assignments(), f"threads={options.threads}"]]
+    settings = [*preset, *task.assignments(), *options.setting, f"threads={options.threads}"]
+    flags = [f"--set={text}" for text in settings]
     wall, cpu = time.perf_counter(), children_cpu_seconds()
     output_of([options.build / "tools/fit", task.file, "--out", run, "--force", *flags])
     times = {"seconds": time.perf_counter() - wall, "cpu_seconds": children_cpu_seconds() - cpu}
@@ -49,6 +50,7 @@ def run_tidegate(task: Task, contender: str, options: argparse.Namespace) -> Res
         "mae": metrics["test"][error],
         "baselines": {name: metrics["baselines"][name][error] for name in BASELINES},
         "coverage": metrics["test"]["coverage"]["80"],
+        "horizons": metrics["split"]["test"]["windows"] / task.horizon,
         **times,
     }
 
@@ -104,6 +106,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--out", type=Path, default=Path("runs/accuracy"), help="results here are reused")
     parser.add_argument("--beside", nargs="*", choices=PEERS + PRESETS, default=PEERS + PRESETS)
+    parser.add_argument("--setting", action="append", default=[], metavar="KEY=VALUE", help="for each fit")
     parser.add_argument("--preset-setting", action="append", default=[], metavar="KEY=VALUE")
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--clock", choices=["seconds", "cpu_seconds"], default="seconds")
