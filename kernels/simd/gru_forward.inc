@@ -33,7 +33,7 @@ class GruForwardPass {
                         .recurrent = masks ? masked_ : previous,
                         .next = state_before(saved, step + 1),
                         .output = own_half_at(size_, as<float>(call_.states), direction, step),
-                        .gates = Rows{saved.gates, size_.batch * 4 * size_.padded_hidden}.from(step, 0).data};
+                        .gates = Rows{saved.gates, 4 * kLanes}.from(step * size_.blocks * size_.batch, 0)};
         hoists_inputs() ? advance_few_rows(weights, rows, step % 2 == 1)
                         : advance_by_tiles(weights, rows, next_inputs);
       }
@@ -48,8 +48,7 @@ class GruForwardPass {
   struct Step {
     Index chunk_row;
     ConstRows previous, recurrent;
-    Rows next, output;
-    float* gates;
+    Rows next, output, gates;
   };
 
   /// A batch too small to fill a tile takes the input product for a whole chunk of steps at once.
@@ -89,23 +88,25 @@ class GruForwardPass {
             load<V>(from.data + 2 * kLanes, from.stride)};
   }
 
-  /// Completes one block of units in some rows, from their sums.
-  TIDEGATE_MATH void apply_gates(const Step& step, Index block, Index first_row, Index rows,
-                                 ConstRows input_sums, ConstRows hidden_sums) const {
-    const Index unit = block * kLanes, units = size_.hidden - unit, stride = size_.state_stride;
-    for_each_bundle(rows, [&]<class V>(Index i, V) TIDEGATE_LAMBDA {
-      const Index row = first_row + i;
+  /// Where the operands and results of some vectors of units lie: those of one block in several sequences, or
+  /// of several blocks in one sequence.
+  struct Places {
+    ConstRows input_sums, hidden_sums, previous;
+    Rows next, output, gates;
+  };
+
+  TIDEGATE_MATH static void apply_gates(const Places at, Index count, Index units) {
+    for_each_bundle(count, [&]<class V>(Index i, V) TIDEGATE_LAMBDA {
       const Gates<V> gates =
-          gru_gates(load_sums<V>(input_sums.from(i, 0)), load_sums<V>(hidden_sums.from(i, 0)));
-      const V state = gru_next_state(gates, load<V>(step.previous[row] + unit, stride));
-      store(state, step.next[row] + unit, stride);
-      if (step.output.data != nullptr) store(state, step.output[row] + unit, step.output.stride, units);
-      if (step.gates == nullptr) return;
-      float* saved = step.gates + (block * size_.batch + row) * 4 * kLanes;
-      store(gates.r, saved, 4 * kLanes);
-      store(gates.z, saved + kLanes, 4 * kLanes);
-      store(gates.n, saved + 2 * kLanes, 4 * kLanes);
-      store(gates.hidden_n, saved + 3 * kLanes, 4 * kLanes);
+          gru_gates(load_sums<V>(at.input_sums.from(i, 0)), load_sums<V>(at.hidden_sums.from(i, 0)));
+      const V state = gru_next_state(gates, load<V>(at.previous[i], at.previous.stride));
+      store(state, at.next[i], at.next.stride);
+      if (at.output.data != nullptr) store(state, at.output[i], at.output.stride, units);
+      if (at.gates.data == nullptr) return;
+      store(gates.r, at.gates[i], at.gates.stride);
+      store(gates.z, at.gates[i] + kLanes, at.gates.stride);
+      store(gates.n, at.gates[i] + 2 * kLanes, at.gates.stride);
+      store(gates.hidden_n, at.gates[i] + 3 * kLanes, at.gates.stride);
     });
   }
 
@@ -116,17 +117,21 @@ class GruForwardPass {
     for (Index block = 0; block < size_.blocks; ++block) {
       for (Index first = 0; first < size_.batch; first += kGroupRows) {
         const Index rows = std::min(kGroupRows, size_.batch - first);
-        multiply_panel(rows, 3, input_tile(weights, block, step.chunk_row + first, input_sums), &next_inputs);
+        const Index unit = block * kLanes;
+        const Places at{input_sums,
+                        hidden_sums,
+                        step.previous.from(first, unit),
+                        step.next.from(first, unit),
+                        step.output.from(first, unit),
+                        step.gates.from(block * size_.batch + first, 0)};
         Lookahead results;
-        if (step.gates != nullptr) {
-          results.add({step.gates + (block * size_.batch + first) * 4 * kLanes, 4 * kLanes}, rows,
-                      4 * kLanes);
-          results.add(step.next.from(first, block * kLanes), rows, kLanes);
-        }
-        results.add(step.output.from(first, block * kLanes), rows, kLanes);
+        results.add(at.gates, rows, 4 * kLanes);
+        if (at.gates.data != nullptr) results.add(at.next, rows, kLanes);
+        results.add(at.output, rows, kLanes);
+        multiply_panel(rows, 3, input_tile(weights, block, step.chunk_row + first, input_sums), &next_inputs);
         multiply_panel(rows, 3, hidden_tile(weights, block, step.recurrent.from(first, 0), hidden_sums),
                        &results);
-        apply_gates(step, block, first, rows, input_sums, hidden_sums);
+        apply_gates(at, rows, size_.hidden - unit);
       }
     }
   }
@@ -140,10 +145,16 @@ class GruForwardPass {
       multiply_tile(size_.batch, 3,
                     hidden_tile(weights, block, step.recurrent, hidden_sums_.from(0, block * kTileWidth)));
     }
-    for (Index block = 0; block < size_.blocks; ++block) {
-      apply_gates(step, block, 0, size_.batch, input_sums_.from(step.chunk_row, block * kTileWidth),
-                  hidden_sums_.from(0, block * kTileWidth));
+    for (Index row = 0; row < size_.batch; ++row) {
+      apply_gates({{input_sums_[step.chunk_row + row], kTileWidth},
+                   {hidden_sums_[row], kTileWidth},
+                   {step.previous[row], kLanes},
+                   {step.next[row], kLanes},
+                   {},
+                   {step.gates.from(row, 0).data, size_.batch * step.gates.stride}},
+                  size_.blocks, kLanes);
     }
+    write_state(size_, step.next, step.output);
   }
 
   const GruForward& call_;

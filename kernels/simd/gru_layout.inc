@@ -124,7 +124,7 @@ inline void read_state(const GruSizes& size, ConstRows from, Rows to) {
 /// Copies a state out to the caller's layout, if it is wanted.
 inline void write_state(const GruSizes& size, ConstRows from, Rows to) {
   for (Index row = 0; to.data != nullptr && row < size.batch; ++row)
-    std::copy_n(from[row], size.hidden, to[row]);
+    copy_scaled(from[row], size.hidden, 1, to[row]);
 }
 
 /// Asks for some steps of an array like the layer's input, as far as there are any.

@@ -126,14 +126,13 @@ TIDEGATE_MATH Vector first_lanes(Vector x, Index count, Vector rest = hn::Zero(F
 
 TIDEGATE_MATH float sum_of_lanes(Vector x) { return hn::GetLane(hn::SumOfLanes(Floats(), x)); }
 
-inline constexpr Index kBundled = 4;
-
 /// Calls visit(i, bundle) to cover [0, total). The bundle's type tells how many items it takes from i on.
 template <class Visit>
 TIDEGATE_MATH void for_each_bundle(Index total, Visit visit) {
   Index i = 0;
-  for (; i + kBundled <= total; i += kBundled) visit(i, Bundle<kBundled>{});
-  for (; i < total; ++i) visit(i, Bundle<1>{});
+  for (; i + 4 <= total; i += 4) visit(i, Bundle<4>{});
+  if (total - i >= 2) visit(i, Bundle<2>{});
+  if (total % 2 == 1) visit(total - 1, Bundle<1>{});
 }
 
 /// Part i is at from + i * stride.
