@@ -40,17 +40,18 @@ TEST_CASE("a bad space is refused with its cause") {
     CHECK_THROWS_WITH(parse_space(yaml, "space.yaml"), mentions("space.yaml") && mentions(cause));
 }
 
-TEST_CASE("the bars are the standings of the best few, and higher for a costlier trial") {
+TEST_CASE("the bars are the standings of the best few, with leeway after the first rung") {
   tuning::Pruner pruner(0);
-  CHECK(pruner.bars(1).empty());
+  pruner.add({.status = Trial::Status::diverged, .curve = {1, 1, NAN}});
+  CHECK(pruner.bars().empty());
   for (int rank = 0; rank < 16; ++rank) {
     const double at = rank;
-    pruner.add({.fitness = 20 + at, .curve = {100 + at, 50 + at, 60, 20 + at, 25 + at}}, 8);
+    pruner.add({.fitness = 20 + at, .curve = {100 + at, 50 + at, 60, 20 + at, 25 + at}});
   }
-  pruner.add({.status = Trial::Status::diverged, .curve = {1, 1, NAN}}, 8);
-  // The root of 16 trials, then 3.2, 2.56 and 2.05 places. Epoch 3 is no rung, and epochs 2 and 4 were no
-  // gain.
-  CHECK(pruner.bars(8) == std::vector<double>{104, 53, 52, INFINITY, 22});
-  CHECK(pruner.bars(1) == pruner.bars(8));
-  CHECK(pruner.bars(32)[0] == Approx(101 * 0.99));
+  // The third of 16 sets the bar. Epoch 3 is no rung, and the leader has 30 to gain until then.
+  CHECK(pruner.bars() == std::vector<double>{102, 52 + 15, 52 + 15, INFINITY, 22});
+
+  // A slow starter that takes the lead opens the later rungs to its like.
+  pruner.add({.fitness = 10, .curve = {200, 90, 80, 40, 30, 10}});
+  CHECK(pruner.bars() == std::vector<double>{102, 90 + 40, 80 + 35, INFINITY, 30 + 10, INFINITY});
 }

@@ -80,10 +80,10 @@ class Iterations {
 
   /// Trains the costliest first, so that the short ones fill the gaps. Returns whether all ended.
   bool train(std::span<const Candidate> cheapest_first) {
+    const std::vector<double> bars = options_.prune ? pruner_.bars() : std::vector<double>();
     std::vector<Job> waiting;
     for (const auto& [trial, cost] : cheapest_first) {
-      if (!recall(trial))
-        waiting.push_back({trial, options_.prune ? pruner_.bars(cost) : std::vector<double>()});
+      if (!recall(trial)) waiting.push_back({trial, bars});
     }
     for (size_t unfinished = waiting.size(); unfinished > 0;) {
       if (is_over()) return false;
@@ -99,7 +99,7 @@ class Iterations {
       record(*trial, sent.cost);
       --unfinished;
     }
-    for (const auto& [trial, cost] : cheapest_first) pruner_.add(ended_.at(trial.number), cost);
+    for (const auto& [trial, cost] : cheapest_first) pruner_.add(ended_.at(trial.number));
     return true;
   }
 
