@@ -125,12 +125,18 @@ const WindowForecast& DatasetUnscaler::window(size_t batch_row, int32_t origin) 
 }
 
 Rounding::Rounding(const Scale& scale, Limits limits)
-    : per_unit_(std::max(1.0, std::pow(10.0, 5 - std::floor(std::log10(scale.deviation))))),
-      limits_(limits) {}
+    : constant_(scale.deviation == 1 ? scale.offset : NAN), limits_(limits) {
+  // A target that was constant has a nominal deviation of 1, which may dwarf it.
+  const double unit =
+      std::abs(constant_) > 0 ? std::clamp(std::abs(constant_), 1e-290, 1.0) : scale.deviation;
+  per_unit_ = std::max(1.0, std::pow(10.0, 5 - std::floor(std::log10(unit))));
+}
 
 double Rounding::operator()(double value) const {
+  const double rounded =
+      std::abs(value - constant_) * per_unit_ < 0.5 ? constant_ : std::round(value * per_unit_) / per_unit_;
   // Adding zero turns a negative zero into a plain one.
-  return std::clamp(std::round(value * per_unit_) / per_unit_, limits_.low, limits_.high) + 0.0;
+  return std::clamp(rounded, limits_.low, limits_.high) + 0.0;
 }
 
 }  // namespace tidegate

@@ -63,6 +63,8 @@ class Rounding {
   double operator()(double value) const;
 
  private:
+  /// The value of a target that was constant, which keeps all its digits; otherwise NaN.
+  double constant_;
   double per_unit_;
   Limits limits_;
 };

@@ -64,7 +64,7 @@ TEST_CASE("the unit and the level of a column change neither forecasts, bands no
 }
 
 TEST_CASE("a constant target is forecast as it is, and a constant input does no harm") {
-  const double value = GENERATE(0.0, 5.0, -7.25, 1e12 + 0.125);
+  const double value = GENERATE(0.0, 5.0, -7.1234567, 0.000123456789, 1e12 + 0.1, 1e300, 1e-12, 1e-300);
   CAPTURE(value);
   const Values constant = [=](int) { return value; };
   const FitResult result = fit_to(file_of(constant), "model=auto");
