@@ -57,8 +57,9 @@ struct Group {
   /// Past the highest level that so few can vouch for, it follows an exponential tail.
   double bound(double level, int ahead) {
     const double count = std::max(1.0, rows / ahead), share = level / 100;
-    const double beyond = std::log(1 - share) / std::log(1 / (count + 1));
-    return quantile(sizes, share * (count + 1) / count) * std::max(1.0, beyond);
+    const double highest = count / (count + 1), ranked = quantile(sizes, share / highest);
+    if (share <= highest) return ranked;
+    return std::max(ranked, quantile(sizes, highest) * std::log(1 - share) / std::log(1 - highest));
   }
 };
 

@@ -83,3 +83,13 @@ TEST_CASE("the bands of intermittent demand stay on the scale of its values") {
   const FitResult result = fit_text(text, "model=mlp ridge=false horizon=6 epochs=10");
   for (const double high : result.forecast.traces[0].bands[1].high) CHECK(high < 80);
 }
+
+TEST_CASE("a band far ahead is not blown up by a short validation part") {
+  Random random(2);
+  const std::string text = csv("y", 1400, [&](int) { return fmt::to_string(random.normal()); });
+  const FitResult result = fit_text(text, "model=naive horizon=28");
+  // The error is the difference of two draws, at every step.
+  const double exact = 2 * 1.96 * std::sqrt(2), last = width(result.forecast.traces[0], 27, 1);
+  CHECK(last > exact);
+  CHECK(last < 1.7 * exact);
+}
