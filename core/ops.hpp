@@ -11,27 +11,36 @@ namespace tidegate {
 
 // ---- Element-wise ----
 
-Tensor relu(const Tensor& x);
+/// One of the kernels' functions of each element. Errors and export know it by `name`.
+Tensor elementwise(const char* name, const Tensor& x, kernels::UnaryFunction function);
+
+inline Tensor relu(const Tensor& x) { return elementwise("relu", x, {kernels::UnaryOp::relu}); }
 /// The exact form, with erf.
-Tensor gelu(const Tensor& x);
-Tensor sigmoid(const Tensor& x);
-Tensor tanh(const Tensor& x);
-Tensor exp(const Tensor& x);
-Tensor log(const Tensor& x);
-Tensor sqrt(const Tensor& x);
-Tensor square(const Tensor& x);
-Tensor abs(const Tensor& x);
+inline Tensor gelu(const Tensor& x) { return elementwise("gelu", x, {kernels::UnaryOp::gelu}); }
+inline Tensor sigmoid(const Tensor& x) { return elementwise("sigmoid", x, {kernels::UnaryOp::sigmoid}); }
+inline Tensor tanh(const Tensor& x) { return elementwise("tanh", x, {kernels::UnaryOp::tanh}); }
+inline Tensor exp(const Tensor& x) { return elementwise("exp", x, {kernels::UnaryOp::exp}); }
+inline Tensor log(const Tensor& x) { return elementwise("log", x, {kernels::UnaryOp::log}); }
+inline Tensor sqrt(const Tensor& x) { return elementwise("sqrt", x, {kernels::UnaryOp::sqrt}); }
+inline Tensor square(const Tensor& x) { return elementwise("square", x, {kernels::UnaryOp::square}); }
+inline Tensor abs(const Tensor& x) { return elementwise("abs", x, {kernels::UnaryOp::abs}); }
 /// x²/2 within ±delta, and straight lines beyond.
-Tensor huber(const Tensor& x, double delta);
+inline Tensor huber(const Tensor& x, double delta) {
+  return elementwise("huber", x, {kernels::UnaryOp::huber, delta});
+}
 /// quantile * x above zero, (quantile - 1) * x below.
-Tensor pinball(const Tensor& x, double quantile);
+inline Tensor pinball(const Tensor& x, double quantile) {
+  return elementwise("pinball", x, {kernels::UnaryOp::pinball, quantile});
+}
 
 /// These broadcast as NumPy does.
 Tensor operator+(const Tensor& left, const Tensor& right);
 Tensor operator-(const Tensor& left, const Tensor& right);
 Tensor operator*(const Tensor& left, const Tensor& right);
 Tensor operator/(const Tensor& left, const Tensor& right);
-Tensor operator*(double factor, const Tensor& x);
+inline Tensor operator*(double factor, const Tensor& x) {
+  return elementwise("scale", x, {kernels::UnaryOp::scale, factor});
+}
 Tensor operator+(const Tensor& x, double addend);
 
 /// In training, zeroes a share `rate` of the elements and scales the rest up; otherwise x itself.

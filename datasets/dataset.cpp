@@ -10,11 +10,6 @@ const Series& Dataset::series_of(int row) const {
                                    [](const Series& each) { return each.block.end; });
 }
 
-int Dataset::season_position(int row, int period) const {
-  const Series& holder = series_of(row);
-  return holder.timeline.season_position(row - holder.rows.begin, period);
-}
-
 Time Dataset::parse_time(std::string_view typed) const { return detail::best_clock(series).parse(typed); }
 
 TimeSpan Dataset::span(Part part) const {

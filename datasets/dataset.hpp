@@ -62,8 +62,6 @@ struct Dataset {
   /// A time that compares across series and files: in UTC where there are offsets or a time zone.
   Time time_of(int row) const { return series_of(row).time_of(row); }
   std::string time_text(int row) const { return series_of(row).time_text(row); }
-  /// Where the row lies in a season of `period` steps. The same time has the same position in every file.
-  int season_position(int row, int period) const;
   /// A time that the user typed or that time_text wrote, on the clock of time_of.
   Time parse_time(std::string_view typed) const;
   /// The part's earliest and latest time over all series.

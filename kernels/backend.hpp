@@ -57,8 +57,9 @@ using BackendPtr = std::shared_ptr<const Backend>;
 /// The CPU back ends that this machine can run, fastest first. The last is the oracle, "eigen-f64".
 std::vector<std::string> cpu_backend_names();
 
-/// The named CPU back end; "simd" is the fastest instruction set. With no name, $TIDEGATE_KERNELS or else
-/// the fastest. With 0 threads, OpenMP's default. Throws std::invalid_argument for a name that cannot run.
+/// The named CPU back end; "simd" is the fastest instruction set, and "simd-avx512-bf16" rounds the operands
+/// of products. With no name, $TIDEGATE_KERNELS or else the fastest. With 0 threads, as many as the process
+/// may keep busy. Throws std::invalid_argument for a name that cannot run.
 BackendPtr cpu_backend(std::string_view name = {}, int threads = 0);
 
 }  // namespace tidegate::kernels

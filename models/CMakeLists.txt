@@ -1,3 +1,4 @@
+file(GLOB zoo CONFIGURE_DEPENDS zoo/*.cpp)
 target_sources(tidegate PRIVATE
   backtest.cpp compare.cpp continuation.cpp fit.cpp fit_report.cpp forecast.cpp forecast_windows.cpp model.cpp
   forecaster.cpp front_end.cpp stream.cpp storage/layer_weights.cpp
@@ -13,8 +14,7 @@ target_sources(tidegate PRIVATE
   storage/metrics_json.cpp storage/model_file.cpp storage/run_folder.cpp storage/safetensors.cpp
   storage/detail/model_maker.cpp
   training/batches.cpp training/device.cpp training/thread_ration.cpp training/trainer.cpp
-  zoo/attention_gru.cpp zoo/cnn_bigru.cpp zoo/gru.cpp zoo/lstm.cpp zoo/parts.cpp zoo/segment_gru.cpp zoo/seq2seq.cpp
-  zoo/mlp.cpp zoo/step_head.cpp zoo/transformer_bigru.cpp zoo/zoo.cpp)
+  ${zoo})
 set_source_files_properties(ridge/detail/doubles.cpp TARGET_DIRECTORY tidegate PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "$<IF:$<BOOL:${TIDEGATE_SANITIZE}>,-O1,-O3>;-ffp-contract=fast")
 target_link_libraries(tidegate PRIVATE yaml-cpp ZLIB::ZLIB)

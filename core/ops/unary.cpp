@@ -2,11 +2,8 @@
 #include <tidegate/core/ops.hpp>
 
 namespace tidegate {
-namespace {
 
-using kernels::UnaryOp;
-
-Tensor unary(const char* name, const Tensor& x, kernels::UnaryFunction function) {
+Tensor elementwise(const char* name, const Tensor& x, kernels::UnaryFunction function) {
   const auto forward = [=](Lowering& op) {
     op.emit(kernels::Unary{function, element_count(op.input_shape(0)), op.input(0), op.output(0)});
   };
@@ -17,21 +14,6 @@ Tensor unary(const char* name, const Tensor& x, kernels::UnaryFunction function)
   };
   return apply({name, {x}, {x.shape()}, forward, backward}, {{"constant", function.constant}})[0];
 }
-
-}  // namespace
-
-Tensor relu(const Tensor& x) { return unary("relu", x, {UnaryOp::relu}); }
-Tensor gelu(const Tensor& x) { return unary("gelu", x, {UnaryOp::gelu}); }
-Tensor sigmoid(const Tensor& x) { return unary("sigmoid", x, {UnaryOp::sigmoid}); }
-Tensor tanh(const Tensor& x) { return unary("tanh", x, {UnaryOp::tanh}); }
-Tensor exp(const Tensor& x) { return unary("exp", x, {UnaryOp::exp}); }
-Tensor log(const Tensor& x) { return unary("log", x, {UnaryOp::log}); }
-Tensor sqrt(const Tensor& x) { return unary("sqrt", x, {UnaryOp::sqrt}); }
-Tensor square(const Tensor& x) { return unary("square", x, {UnaryOp::square}); }
-Tensor abs(const Tensor& x) { return unary("abs", x, {UnaryOp::abs}); }
-Tensor huber(const Tensor& x, double delta) { return unary("huber", x, {UnaryOp::huber, delta}); }
-Tensor pinball(const Tensor& x, double quantile) { return unary("pinball", x, {UnaryOp::pinball, quantile}); }
-Tensor operator*(double factor, const Tensor& x) { return unary("scale", x, {UnaryOp::scale, factor}); }
 
 Tensor dropout(const Tensor& x, double rate) {
   expect_dropout_rate("dropout", rate);

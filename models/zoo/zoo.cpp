@@ -7,6 +7,10 @@
 #include <tidegate/core/support/error.hpp>
 
 namespace tidegate {
+
+MakeNetwork make_gru, make_attention_gru, make_transformer_bigru, make_cnn_bigru, make_seq2seq,
+    make_segment_gru, make_lstm, make_mlp;
+
 namespace {
 
 struct Entry {

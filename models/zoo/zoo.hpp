@@ -51,9 +51,6 @@ struct Network {
 /// Makes a network's layers, and returns the function that joins them.
 using MakeNetwork = Network(Parameters&, const ModelSettings&, const NetworkSize&);
 
-MakeNetwork make_gru, make_attention_gru, make_transformer_bigru, make_cnn_bigru, make_seq2seq,
-    make_segment_gru, make_lstm, make_mlp;
-
 /// The model that blends others.
 inline constexpr const char* kAutoModel = "auto";
 
