@@ -1,4 +1,5 @@
 #include <tidegate/datasets/detail/cell_values.hpp>
+#include <tidegate/datasets/detail/characters.hpp>
 #include <tidegate/datasets/detail/column_reader.hpp>
 #include <tidegate/datasets/detail/layout.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
@@ -20,12 +21,23 @@ struct MarkEvidence {
   std::string doubtful_cell;
 };
 
+/// Such as 12.345, which is a number with either mark. A column of three decimals can hold nothing else.
+bool is_one_group(std::string_view cell) {
+  if (cell.starts_with('-')) cell.remove_prefix(1);
+  if (cell.size() < 5 || cell.size() > 7 || cell.front() == '0') return false;
+  const size_t mark = cell.size() - 4;
+  int others = 0;
+  for (const char c : cell) others += !is_digit(c);
+  return others == 1 && (cell[mark] == '.' || cell[mark] == ',');
+}
+
 MarkEvidence gather_evidence(const Cells& cells) {
   constexpr int kConvincing = 20;
   MarkEvidence evidence;
   int row = -1;
   for (const std::string_view cell : cells) {
     ++row;
+    if (evidence.doubtful_row >= 0 && is_one_group(cell)) continue;
     if (std::ranges::none_of(cell, [](char c) { return c == '.' || c == ','; })) continue;
     if (is_exact_number(cell)) continue;
     const bool with_point = parse_quantity(cell, '.').has_value();
