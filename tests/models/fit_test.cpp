@@ -198,3 +198,13 @@ TEST_CASE("peak_weight moves a forecast of noise to the weighted median") {
   CHECK(mean_forecast("") < 2);
   CHECK(mean_forecast("peak_weight=2") > 8);
 }
+
+TEST_CASE("bf16 trains to nearly the same errors, or says that the kernels lack it") {
+  const std::string words = "model=gru hidden=32 epochs=2 precision=";
+  const FitResult exact = fit_text(load_file(), words + "fp32"),
+                  rounded = fit_text(load_file(), words + "bf16");
+  const double error = rounded.test.model.scores.mae, exact_error = exact.test.model.scores.mae;
+  CHECK(error == Approx(exact_error).epsilon(0.01));
+  CHECK((error != exact_error) == rounded.kernels.ends_with("-bf16"));
+  CHECK((rounded.notes != exact.notes) != rounded.kernels.ends_with("-bf16"));
+}
