@@ -8,11 +8,25 @@
 #include <tidegate/datasets/detail/time_text.hpp>
 
 #include <atomic>
+#include <functional>
 #include <future>
 #include <unordered_map>
 
 namespace tidegate::detail {
 namespace {
+
+/// Numbers are a third of the time to read a file, and a second thread pays for itself in a large one.
+void for_each_column(const RawTable& raw, const std::function<void(size_t)>& visit) {
+  constexpr size_t kLarge = 200'000;
+  std::atomic<size_t> next = 0;
+  const auto visit_the_rest = [&] {
+    for (size_t column = next++; column < raw.columns.size(); column = next++) visit(column);
+  };
+  const bool is_large = raw.lines.size() * raw.columns.size() >= kLarge;
+  auto helper = std::async(is_large ? std::launch::async : std::launch::deferred, visit_the_rest);
+  visit_the_rest();
+  helper.get();
+}
 
 /// What a column's cells say about its decimal mark.
 struct MarkEvidence {
@@ -61,11 +75,11 @@ std::vector<char> decimal_marks(const RawTable& raw, const std::vector<bool>& is
   std::vector<char> marks(raw.columns.size(), option == "comma" ? ',' : '.');
   if (!option.empty()) return marks;
   std::vector<MarkEvidence> evidence(marks.size());
-  int file_balance = 0;
-  for (size_t column = 0; column < marks.size(); ++column) {
+  for_each_column(raw, [&](size_t column) {
     if (!is_time[column]) evidence[column] = gather_evidence(raw.columns[column]);
-    file_balance += evidence[column].points_over_commas;
-  }
+  });
+  int file_balance = 0;
+  for (const MarkEvidence& of_column : evidence) file_balance += of_column.points_over_commas;
   for (size_t column = 0; column < marks.size(); ++column) {
     const auto& [own_balance, row, cell] = evidence[column];
     const int balance = own_balance != 0 ? own_balance : file_balance;
@@ -151,28 +165,19 @@ std::vector<Column> read_columns(RawTable& raw, const std::vector<int>& time_col
   const std::vector<char> marks = decimal_marks(raw, is_time, options.decimal);
 
   std::vector<Column> columns(raw.columns.size());
-  std::atomic<size_t> next_column = 0;
-  const auto read_the_rest = [&] {
-    for (size_t i = next_column++; i < columns.size(); i = next_column++) {
-      if (is_time[i]) {
-        columns[i].type = Column::Type::time;
-        for (const std::string_view cell : raw.columns[i]) columns[i].missing += is_missing_word(cell);
-      } else if (const auto numbers = raw.numbers.find(i); numbers != raw.numbers.end()) {
-        columns[i] = number_column(std::move(numbers->second), MissingValues(options.missing, marks[i]));
-      } else {
-        columns[i] = read_column(raw.columns[i], raw.lines.size(), marks[i],
-                                 MissingValues(options.missing, marks[i]), raw.labelled.contains(i));
-      }
-      columns[i].name = raw.names[i];
-      raw.columns[i].release();
+  for_each_column(raw, [&](size_t i) {
+    if (is_time[i]) {
+      columns[i].type = Column::Type::time;
+      for (const std::string_view cell : raw.columns[i]) columns[i].missing += is_missing_word(cell);
+    } else if (const auto numbers = raw.numbers.find(i); numbers != raw.numbers.end()) {
+      columns[i] = number_column(std::move(numbers->second), MissingValues(options.missing, marks[i]));
+    } else {
+      columns[i] = read_column(raw.columns[i], raw.lines.size(), marks[i],
+                               MissingValues(options.missing, marks[i]), raw.labelled.contains(i));
     }
-  };
-  // Numbers are a third of the time to read a file, and a second thread pays for itself in a large one.
-  constexpr size_t kLarge = 200'000;
-  const bool is_large = raw.lines.size() * columns.size() >= kLarge;
-  auto helper = std::async(is_large ? std::launch::async : std::launch::deferred, read_the_rest);
-  read_the_rest();
-  helper.get();
+    columns[i].name = raw.names[i];
+    raw.columns[i].release();
+  });
   return columns;
 }
 

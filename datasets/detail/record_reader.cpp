@@ -2,6 +2,8 @@
 #include <tidegate/datasets/detail/characters.hpp>
 #include <tidegate/datasets/detail/record_reader.hpp>
 
+#include <bit>
+#include <cstring>
 #include <new>
 #include <utility>
 
@@ -59,12 +61,23 @@ inline void RecordReader::add_cell(std::string_view cell) {
 }
 
 void RecordReader::split_plain(std::string_view line) {
-  // Cells are too short for a call to memchr to pay.
-  const char *start = line.data(), *const end = start + line.size(), separator = separator_;
-  for (const char* next = start; next != end; ++next) {
-    if (*next != separator) continue;
-    add_cell({start, next});
-    start = next + 1;
+  // Cells are too short for a call to memchr to pay, so eight bytes are compared at a time.
+  static_assert(std::endian::native == std::endian::little);
+  constexpr uint64_t kOnes = 0x0101010101010101, kLowBits = 0x7f * kOnes;
+  const uint64_t separators = kOnes * static_cast<uint8_t>(separator_);
+  const char *start = line.data(), *next = start, *const end = start + line.size();
+  const auto end_cell = [&](const char* separator) {
+    add_cell({std::exchange(start, separator + 1), separator});
+  };
+  for (uint64_t word = 0; end - next >= 8; next += 8) {
+    std::memcpy(&word, next, 8);
+    word ^= separators;
+    // The top bit of each byte that is zero.
+    for (uint64_t found = ~(((word & kLowBits) + kLowBits) | word | kLowBits); found != 0; found &= found - 1)
+      end_cell(next + std::countr_zero(found) / 8);
+  }
+  for (; next != end; ++next) {
+    if (*next == separator_) end_cell(next);
   }
   add_cell({start, end});
 }
