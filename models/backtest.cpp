@@ -81,6 +81,7 @@ class Backtester {
     recipe_.data.holiday_dates = model.schema().holidays;
     recipe_.train.init.clear();
     recipe_.device = compute.device;
+    recipe_.precision = compute.precision;
     recipe_.threads = compute.threads;
   }
 

@@ -39,12 +39,14 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias, Activat
   // GELU's derivative needs the sums, which a fused product would not keep.
   if (!kernels::slope_reads_output(function)) return gelu(linear(x, weight, bias));
   const Index outputs = weight.size(0), inputs = weight.size(1);
+  const bool is_trained = weight.node().needs_gradient;
   Shape shape = x.shape();
   shape.back() = outputs;
 
   const auto forward = [=](Lowering& op) {
     kernels::MatMul product =
         times_weight(op, op.input(kX), element_count(op.input_shape(kX)) / inputs, true);
+    product.may_round = is_trained;
     product.bias = op.input(kBias);
     product.activation = function;
     product.out = op.output(0);
@@ -65,10 +67,12 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias, Activat
                                            .columns = inputs,
                                            .left = {d_sums, 1, outputs},
                                            .right = {op.input(kX), inputs, 1},
-                                           .out = d_weight});
+                                           .out = d_weight,
+                                           .may_round = true});
     }
     if (op.wants_gradient(kX)) {
       kernels::MatMul product = times_weight(op, d_sums, rows, false);
+      product.may_round = is_trained;
       product.out = op.input_gradient(kX);
       op.emit_with_scratch(product);
     }

@@ -155,6 +155,8 @@ struct MatMul {
   UnaryOp activation;
   void* out;
   void* scratch;
+  /// Whether bfloat16 kernels may round the operands. Training makes up for that; a solved weight would not.
+  bool may_round;
 };
 
 }  // namespace tidegate::kernels

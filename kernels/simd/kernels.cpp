@@ -61,7 +61,8 @@ void execute_call(const Call& any) {
 #if HWY_TARGET == HWY_AVX3
 void execute_in_bfloat16(const Call& any) {
   // A user's callback may throw, or run programs of its own.
-  rounds_products = !std::holds_alternative<HostCallback>(any);
+  const MatMul* product = std::get_if<MatMul>(&any);
+  rounds_products = product != nullptr ? product->may_round : !std::holds_alternative<HostCallback>(any);
   execute_call(any);
   rounds_products = false;
 }

@@ -80,6 +80,15 @@ TEST_CASE("bfloat16 kernels stay near float64") {
   }
 }
 
+TEST_CASE("bfloat16 kernels leave a product with constant weights alone") {
+  for (const kernels::KernelSet& kernels : kernels::bfloat16_kernels()) {
+    Problem problem(0);
+    const Tensor weight = constant({20, 64}, problem.random.uniform_values(size_t{20} * 64));
+    problem.outputs = {linear(problem.input({32, 64}), weight)};
+    check_against_float64(problem, kernels::cpu_backend(kernels.name, 1));
+  }
+}
+
 TEST_CASE("bfloat16 products are exact on small whole numbers, at any shape") {
   for (const kernels::KernelSet& kernels : kernels::bfloat16_kernels()) {
     for (int draw = 0; draw < 40; ++draw) {
