@@ -125,7 +125,11 @@ void add_numbers(const TrainingPart& training, const Column& column, InputColumn
       profile.add(own_values, series.timeline, {});
     } else if (const auto scales = schema.series_scales.find(series.name);
                scales != schema.series_scales.end()) {
-      scales->second.push_back(series_scale(own_values, scaler, input));
+      try {
+        scales->second.push_back(series_scale(own_values, scaler, input));
+      } catch (const InputError& error) {
+        refuse("Series '{}': {}", series.name, error.what());
+      }
       profile.add(own_values, series.timeline, scales->second.back());
     }
   }

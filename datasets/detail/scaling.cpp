@@ -26,13 +26,15 @@ void check_size(double deviation, const InputColumn& input) {
 void check_outliers(std::span<const double> values, double deviation, const InputColumn& input) {
   constexpr int kMostOutliers = 3;
   constexpr double kWidestRatio = 1e4, kCode = 1e15;
+  // Among mostly zeros, every other value is rare, and they can be of any size.
+  const bool is_intermittent = 2 * std::ranges::count(values, 0.0) > std::ssize(values);
   std::vector<double> rest(values.begin(), values.end());
   for (int round = 0; round < kMostOutliers; ++round) {
     const double mean = mean_of(rest);
     const auto [lowest, highest] = std::ranges::minmax(rest);
     const double outlier = highest - mean > mean - lowest ? highest : lowest;
     std::erase(rest, outlier);
-    const bool is_rare = values.size() - rest.size() <= (values.size() + 30) / 50;
+    const bool is_rare = !is_intermittent && values.size() - rest.size() <= (values.size() + 30) / 50;
     if (rest.empty() || (!is_rare && std::abs(outlier) < kCode)) return;
     const auto [low, high] = std::ranges::minmax(rest);
     const double width = low < high ? high - low : std::abs(low);

@@ -96,7 +96,7 @@ TEST_CASE("values that would make a forecast noise are refused") {
              mentions("--missing 9.97e+36"));
   // Real peaks are no slips.
   CHECK(refused(file_of(with(wave, 50, 1e6))) == "nothing was refused");
-  CHECK(refused(file_of(with(stretched(wave, 0), 50, 1e12))) == "nothing was refused");
+  CHECK(refused(file_of(with(with(stretched(wave, 0), 50, 1e12), 70, 5))) == "nothing was refused");
 
   const Model model = fit_to(file_of(wave)).model;
   for (const double huge : {1e12, -1e300}) {
