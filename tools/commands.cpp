@@ -44,6 +44,7 @@ fs::path new_run_folder(const fs::path& data) {
 void run(const FitCommand& command) {
   const Settings settings = fit_settings(assignments_of(command.task));
   fs::path folder = command.out.empty() ? new_run_folder(command.task.data) : fs::path(command.out);
+  check_run_spares(folder, command.task.data);
   check_run_folder(folder, command.force);
   Progress progress(command.task.quiet);
   const FitResult result = fit(command.task.data, settings, progress.stoppable_observer());

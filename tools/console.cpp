@@ -44,4 +44,12 @@ void check_output(const char* flag, const fs::path& file, const std::vector<fs::
     refuse("cannot be written: " + error.message());
 }
 
+void check_run_spares(const fs::path& folder, const fs::path& data) {
+  for (std::error_code absent; const fs::path& file : run_paths(folder)) {
+    if (fs::equivalent(file, data, absent))
+      throw InputError(fmt::format("A run in {} would replace the data, {}. Choose another --out.",
+                                   folder.string(), data.string()));
+  }
+}
+
 }  // namespace tidegate::tools

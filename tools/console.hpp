@@ -24,4 +24,7 @@ void put_result(std::string_view text, const std::filesystem::path& file = {});
 void check_output(const char* flag, const std::filesystem::path& file,
                   const std::vector<std::filesystem::path>& inputs);
 
+/// Refuses a run folder in which the run would replace its own data.
+void check_run_spares(const std::filesystem::path& folder, const std::filesystem::path& data);
+
 }  // namespace tidegate::tools

@@ -43,6 +43,7 @@ void run(const SearchCommand& command) {
   if (cluster && cluster->rank() > 0) return serve_trials(command.task.data, *cluster);
 
   SearchOptions options = options_of(command);
+  check_run_spares(options.out, command.task.data);
   options.cluster = cluster.get();
   const Settings settings = search_settings(assignments_of(command.task));
   validate(settings);

@@ -49,6 +49,7 @@ TEST_CASE("bad input gets status 2 and a message that names the cause, and loses
       {quick + "--config absent.yaml", "absent.yaml"},
       {quick + "--colour red", "--colour"},
       {quick + "--out run", "--force"},
+      {"fit run/forecast.csv --target forecast --horizon 1 --out run --force", "would replace the data"},
       {"TIDEGATE_KERNELS=mmx " + quick, "TIDEGATE_KERNELS"},
       {"tidegate", "predict"},
       {"tidegate predict cut load.csv", "cut short"},
