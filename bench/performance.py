@@ -29,6 +29,7 @@ GROUPS: dict[str, tuple[str, Callable[[Setup], Iterator[Row]]]] = {
     "size": ("Size and memory", size.rows),
     "demo": ("The first run", size.demo),
     "reference-search": ("The reference search", search.reference),
+    "workers": ("Workers of a search", search.workers),
     "small-searches": ("Small searches, over three files and three seeds", search.small),
     "accuracy": ("Accuracy of the default", accuracy.rows),
     "long-horizons": ("Long horizons on ETTh1", accuracy.long_horizons),
@@ -51,7 +52,7 @@ def describe_machine(setup: Setup) -> str:
     name = model[0] if model else "a CPU"
     report = tidegate_report(setup.program("train_steps"), f"--threads={setup.threads}", "--seconds=0", "W3")
     return (
-        f"{setup.threads} cores of {name}, with the `{report['kernels']}` kernels; "
+        f"{os.cpu_count()} cores of {name}, with the `{report['kernels']}` kernels; "
         f"PyTorch {version('torch')}, ONNX Runtime {version('onnxruntime')}."
     )
 

@@ -98,10 +98,15 @@ class Comparison:
 
     def summary(self, name: str, timings: Timings) -> dict[str, float]:
         ours, theirs = timings.tidegate[self.threads], min(timings.pytorch.values())
+        eager_ms, eager_threads = min(
+            (timings.pytorch[f"eager, {count}"], count) for count in timings.tidegate
+        )
         return {
             "ms": ours,
             "one_thread_ms": timings.tidegate[1],
             "pytorch_ms": theirs,
+            "eager_ms": eager_ms,
+            "eager_threads": eager_threads,
             "ratio": theirs / ours,
             "of_peak": self.gflop[name] / ours * 1e3 / self.peak_gflops,
         }

@@ -6,7 +6,7 @@ from statistics import geometric_mean
 import torch
 
 from goals.layer import contest, slowest
-from goals.search import run_reference
+from goals.search import SPLIT, run_reference
 from goals.setup import Row, Setup, at_least
 from gpu_versus_pytorch import fastest_rounds, pytorch_ms, without_tf32
 from torch_models import WORKLOADS
@@ -54,5 +54,5 @@ def rows(setup: Setup) -> Iterator[Row]:
     sizes: list[tuple[int, ...]] = [(64, 96, 128), (64, 96, 64), (64, 1, 64), (64, 1)]
     ratio = attention_ratio([program, "additive", "--shape=64,96,128,64"], torch.compile(additive), sizes)
     yield at_least(additive_work, 2, ratio)
-    minutes = run_reference(setup, "--device=cuda").seconds / 60
+    minutes = run_reference(setup, SPLIT, "--device=cuda").seconds / 60
     yield Row(search, GOALS[search], f"{minutes:.1f} min", minutes <= 3)

@@ -8,7 +8,8 @@ from goals.setup import Finished, Row, Setup, at_least, read_json, run
 from search_tasks import TASKS
 from search_versus_optuna import Case
 
-REFERENCE = "--preset pso_bigru --target PM2.5 --features PM10,NO2,TEMP,PRES,WSPM --split 12600,2700,2700"
+REFERENCE = "--preset pso_bigru --target PM2.5 --features PM10,NO2,TEMP,PRES,WSPM"
+SPLIT = "--split=12600,2700,2700"
 
 
 def run_reference(setup: Setup, *flags: str) -> Finished:
@@ -17,10 +18,19 @@ def run_reference(setup: Setup, *flags: str) -> Finished:
 
 
 def reference(setup: Setup) -> Iterator[Row]:
-    minutes = run_reference(setup, "--device=cpu", f"--workers={setup.threads}").cpu_seconds / 60
+    minutes = run_reference(setup, SPLIT, "--device=cpu", f"--workers={setup.threads}").cpu_seconds / 60
     epochs = read_json(setup.work / "run" / "metrics.json")["search"]["epochs"]
     measured = f"{minutes:.0f} processor minutes, {epochs:.0f} epochs"
     yield Row("315 trials and the final training", "an hour of two cores", measured, minutes <= 120)
+
+
+def workers(setup: Setup) -> Iterator[Row]:
+    def seconds(count: int) -> float:
+        smaller = ["--device=cpu", "--split=1600,400,400", "--iterations=1", "--epochs=3"]
+        return run_reference(setup, *smaller, f"--workers={count}").seconds
+
+    one, two = seconds(1), seconds(2)
+    yield at_least("two workers against one, on 30 trials", 1.8, one / two, f"{two:.0f} s against {one:.0f}")
 
 
 def small(setup: Setup) -> Iterator[Row]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from dataclasses import astuple
 
 from features import size_and_memory
-
 from goals.setup import BENCH, Row, Setup, run
 
 

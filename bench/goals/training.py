@@ -7,7 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from features import Shape, generate
-
 from goals.setup import BENCH, Row, Setup, at_least, run
 from torch_models import WORKLOADS
 from versus_pytorch import tidegate_report
@@ -42,15 +41,15 @@ def fit_command(setup: Setup, name: str, data: Path) -> list[object]:
     return [setup.tool, "fit", data, "--target=c0", "--device=cpu", "--force", *flags.split()]
 
 
-def whole_fit(setup: Setup, name: str, step_ratio: float) -> Row:
+def whole_fit(setup: Setup, name: str, step: dict[str, float]) -> Row:
     data = setup.work / f"{name}.csv"
     data.write_text(generate(Shape(FIT_ROWS, WORKLOADS[name].inputs)))
     peer = [sys.executable, BENCH / "fit_with_pytorch.py", name, data, EPOCHS[name], setup.work / "model.pt"]
     ours = run(
         *fit_command(setup, name, data), f"--threads={setup.threads}", "--out", setup.work / "run"
     ).seconds
-    theirs = run(*peer, OMP_NUM_THREADS=str(setup.threads)).seconds
-    kept = theirs / ours / step_ratio
+    theirs = run(*peer, OMP_NUM_THREADS=str(step["eager_threads"])).seconds
+    kept = theirs / ours / (step["eager_ms"] / step["ms"])
     measured = f"{kept:.0%} ({theirs / ours:.1f}x: {ours:.1f} s against {theirs:.1f})"
     return Row(f"{name}, a whole fit", "85% of the step's ratio", measured, kept >= 0.85)
 
@@ -65,9 +64,9 @@ def steps(setup: Setup) -> Iterator[Row]:
     yield Row("W1-W4 with AMX", "8x, 6x, 15x, 5x", "there are no AMX kernels", None)
     for name in ("W1", "W2", "W4"):
         gain = results[name]["one_thread_ms"] / results[name]["ms"]
-        yield at_least(f"{name}, {setup.threads} threads against one", 1.8, gain)
+        yield at_least(f"{name}, {setup.threads} threads against one", 0.9 * setup.threads, gain)
     for name, step in results.items():
-        yield whole_fit(setup, name, step["ratio"])
+        yield whole_fit(setup, name, step)
 
 
 def with_avx2(setup: Setup) -> Iterator[Row]:
