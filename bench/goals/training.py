@@ -70,7 +70,7 @@ def steps(setup: Setup) -> Iterator[Row]:
 
 
 def with_avx2(setup: Setup) -> Iterator[Row]:
-    for name, step in compare_steps(setup, "--compile", "--rounds=2", **ONLY_AVX2).items():
+    for name, step in compare_steps(setup, "--rounds=2", **ONLY_AVX2).items():
         yield at_least(name, 3, step["ratio"], times_of(step))
 
 
