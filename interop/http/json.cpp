@@ -119,7 +119,8 @@ std::string notes_header(const std::vector<std::string>& notes) {
   Json kept = Json::array();
   size_t bytes = 1;
   for (const std::string& note : notes) {
-    if ((bytes += text_of(note, true).size() + 1) > kMostBytes) break;
+    bytes += text_of(note, true).size() + 1;
+    if (bytes > kMostBytes) break;
     kept.push_back(note);
   }
   return text_of(kept, true);
