@@ -5,6 +5,7 @@
 #include <pybind11/stl/filesystem.h>
 
 #include <tidegate/core/support/files.hpp>
+#include <tidegate/core/support/settings_file.hpp>
 #include <tidegate/core/support/stopwatch.hpp>
 #include <tidegate/models/front_end.hpp>
 #include <tidegate/tidegate.hpp>
@@ -39,7 +40,7 @@ std::vector<T> copy_of(const py::buffer& buffer) {
 
 std::vector<Assignment> assignments_of(const Options& options, const std::optional<fs::path>& config = {}) {
   std::vector<Assignment> assignments;
-  if (config) assignments = parse_yaml_settings(read_file(*config), *config);
+  if (config) assignments = parse_yaml_settings(read_settings_file(*config), *config);
   for (const auto& [key, values] : options) assignments.push_back({key, values});
   return assignments;
 }

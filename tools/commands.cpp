@@ -6,6 +6,7 @@
 
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/core/support/files.hpp>
+#include <tidegate/core/support/settings_file.hpp>
 #include <tidegate/models/backtest.hpp>
 #include <tidegate/models/front_end.hpp>
 #include <tidegate/models/storage/run_folder.hpp>
@@ -32,7 +33,7 @@ fs::path unused(const fs::path& name) {
 
 std::vector<Assignment> assignments_of(const Task& task) {
   std::vector<Assignment> assignments;
-  if (!task.config.empty()) assignments = parse_yaml_settings(read_file(task.config), task.config);
+  if (!task.config.empty()) assignments = parse_yaml_settings(read_settings_file(task.config), task.config);
   assignments.insert(assignments.end(), task.assignments.begin(), task.assignments.end());
   return assignments;
 }

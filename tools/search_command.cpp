@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <tidegate/core/support/settings_file.hpp>
 #include <tidegate/models/storage/run_folder.hpp>
 #include <tidegate/tools/console.hpp>
 #include <tidegate/tools/modules.hpp>
@@ -13,7 +14,7 @@ namespace {
 
 SearchOptions options_of(const SearchCommand& command) {
   SearchOptions options = command.options;
-  if (!command.space.empty()) options.space = parse_space(read_file(command.space), command.space);
+  if (!command.space.empty()) options.space = parse_space(read_settings_file(command.space), command.space);
   if (!command.time_limit.empty()) options.time_limit = parse_time_limit(command.time_limit);
   options.out = command.out;
   if (command.out.empty() && !options.resume) options.out = new_run_folder(command.task.data);

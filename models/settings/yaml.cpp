@@ -63,7 +63,8 @@ class Flattener {
 
   std::string text_of(const YAML::Node& node) {
     auto text = node.as<std::string>();
-    if ((bytes_ += std::ssize(text) + 1) <= kMostSettingsBytes) return text;
+    bytes_ += std::ssize(text) + 1;
+    if (bytes_ <= kMostSettingsBytes) return text;
     throw YAML::Exception(node.Mark(), fmt::format("with its aliases it is over the limit of {} MB",
                                                    kMostSettingsBytes / kMegabyte));
   }
