@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ctime>
 #include <utility>
 
 #include <tidegate/kernels/detail/cpu_quota.hpp>
@@ -50,7 +51,14 @@ void run_serially(const KernelSet& kernels, const Schedule& schedule) {
   }
 }
 
-/// Returns the time that the lanes themselves took, added up.
+/// The clock on the wall would count the time in which another program had the core.
+Clock::duration processor_time() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+/// Returns the processor time that the lanes themselves took, added up.
 Clock::duration run_in_parallel(const KernelSet& kernels, const Schedule& schedule, int threads) {
   Clock::rep ticks = 0;
 #pragma omp parallel num_threads(threads) reduction(+ : ticks)
@@ -59,9 +67,9 @@ Clock::duration run_in_parallel(const KernelSet& kernels, const Schedule& schedu
     for (const Phase& phase : schedule) {
 #pragma omp for schedule(static, 1)
       for (size_t lane = 0; lane < phase.size(); ++lane) {
-        const Clock::time_point start = Clock::now();
+        const Clock::duration start = processor_time();
         std::ranges::for_each(phase[lane], kernels.execute);
-        ticks += (Clock::now() - start).count();
+        ticks += (processor_time() - start).count();
       }
     }
   }
@@ -76,7 +84,7 @@ class Crowding {
 
   void note_parallel_run(Clock::time_point start, Clock::time_point end, Clock::duration work) {
     // A small loss is borne: it is often the moment before the system moves a thread to a free core.
-    lost_ = std::max(Clock::duration::zero(), lost_ + (end - start) - work * 3 / 2);
+    lost_ = std::max(Clock::duration::zero(), lost_ + (end - start) - work);
     if (lost_ > kTolerated) crowded_until_ = end + kRestPerLoss * std::exchange(lost_, {});
   }
 
