@@ -114,7 +114,7 @@ def test_bad_rows(server, folder, rows):
         (b"PK\x03\x04", CSV, 415, "workbook"),
         (rows, JSON, 400, "not valid JSON"),
         ("[" * 40_000 + "]" * 40_000, JSON, 400, "64 levels"),
-            ("[[[]]]", JSON, 400, "list of rows"),
+        ("[[[]]]", JSON, 400, "list of rows"),
         ('[{"y": [1]}]', JSON, 400, "row 1: 'y'"),
         ('[{"y": 1e999}]', JSON, 400, "too large"),
         (json.dumps([{str(row): 1} for row in range(1000)]), JSON, 400, "in common"),
