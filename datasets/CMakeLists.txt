@@ -43,6 +43,7 @@ target_sources(tidegate PRIVATE
   detail/grid.cpp
   detail/grid_values.cpp
   detail/gridding.cpp
+  detail/holiday_finder.cpp
   detail/inputs.cpp
   detail/layout.cpp
   detail/limits.cpp
@@ -65,6 +66,7 @@ target_sources(tidegate PRIVATE
   detail/time_parts.cpp
   detail/time_text.cpp
   detail/time_zone.cpp
+  detail/yearly_dates.cpp
   detail/xlsx/archive.cpp
   detail/xlsx/number_formats.cpp
   detail/xlsx/sheet_reader.cpp

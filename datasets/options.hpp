@@ -33,10 +33,12 @@ struct DataOptions {
   std::vector<std::string> future;                ///< Columns that are known ahead.
   std::vector<std::string> angles;                ///< Directions in degrees.
   std::string timezone;                           ///< A name such as "Europe/Berlin".
-  std::string holidays;                           ///< A file of dates.
+  std::string holidays;                           ///< A file of dates, or "none"; empty to find them.
   bool spikes = false;                            ///< Whether spikes in the inputs are taken as missing.
   /// A fitted schema's holidays, which stand in for that file.
   std::vector<int64_t> holiday_dates;
+
+  bool lists_holidays() const { return !holidays.empty() && holidays != "none"; }
 };
 
 }  // namespace tidegate

@@ -6,6 +6,7 @@
 #include <tidegate/datasets/detail/fitting.hpp>
 #include <tidegate/datasets/detail/future_leak.hpp>
 #include <tidegate/datasets/detail/gridding.hpp>
+#include <tidegate/datasets/detail/holiday_finder.hpp>
 #include <tidegate/datasets/detail/inputs.hpp>
 #include <tidegate/datasets/detail/limits.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
@@ -45,7 +46,7 @@ Schema unfitted_schema(const Table& table, const DataOptions& options) {
                 .spikes = options.spikes};
   for (const int column : ColumnNames(table).require_list(options.series, "--series"))
     schema.series.push_back(table.columns[column].name);
-  if (options.holidays.empty()) return schema;
+  if (!options.lists_holidays()) return schema;
   if (!table.has_calendar)
     refuse("--holidays needs dates, and {} has none. Leave it out, or check --time.", table.source);
   schema.holidays = options.holiday_dates.empty() ? read_holidays(options.holidays) : options.holiday_dates;
@@ -139,6 +140,10 @@ void fit_schema(const TrainingPart& training, const Targets& targets, const Data
   refuse_future_leak(training, schema);
   if (options.calendar)
     std::ranges::move(calendar_columns(schema.step, training.longest()), std::back_inserter(schema.columns));
+  if (options.calendar && options.holidays.empty()) {
+    schema.holidays =
+        find_holidays(training, training.table.columns[targets.columns[0]], schema.columns[0], data.notes);
+  }
   if (!schema.holidays.empty())
     schema.columns.push_back({.name = std::string(kHolidayColumn), .kind = Kind::calendar});
 }
@@ -168,7 +173,7 @@ void note_end_of_holidays(Dataset& data) {
   };
   if (std::ranges::none_of(data.series, runs_on)) return;
   data.notes.push_back(
-      fmt::format("The dates of --holidays end in {}, so no later day counts as a holiday.", last_year));
+      fmt::format("The holidays end in {}, so no later day counts as a holiday.", last_year));
 }
 
 /// Fitting and predicting both end here.

@@ -5,18 +5,22 @@
 namespace tidegate {
 namespace {
 
-Tensor mean_step(const Tensor& x) { return reshape(mean(x, 1), {x.size(0), 1, x.size(2)}); }
-
 Tensor spread_of(const Tensor& targets, const Schema& schema) {
   const Tensor spread = sqrt(mean_step(square(targets - mean_step(targets))));
-  std::vector<float> deviations(targets.size(2));
-  for (size_t i = 0; i < deviations.size(); ++i)
-    deviations[i] = schema.columns[i].deviation / schema.columns[i].scale;
   // Blends to the training deviation as a window's own falls below a thousandth of it.
-  return spread + relu(constant({targets.size(2)}, deviations) - 1e3 * spread);
+  return spread + relu(training_deviations(schema) - 1e3 * spread);
 }
 
 }  // namespace
+
+Tensor mean_step(const Tensor& x) { return reshape(mean(x, 1), {x.size(0), 1, x.size(2)}); }
+
+Tensor training_deviations(const Schema& schema) {
+  std::vector<float> deviations(schema.target_count());
+  for (size_t i = 0; i < deviations.size(); ++i)
+    deviations[i] = schema.columns[i].deviation / schema.columns[i].scale;
+  return constant({std::ssize(deviations)}, deviations);
+}
 
 Anchor::Anchor(const Settings& settings, const Schema& schema, const Tensor& targets) : relative_(targets) {
   const std::string& kind = settings.model.anchor;

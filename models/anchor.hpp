@@ -5,6 +5,11 @@
 
 namespace tidegate {
 
+/// The mean over the steps of [batch, steps, columns], as [batch, 1, columns].
+Tensor mean_step(const Tensor& x);
+/// [targets]: each one's deviation over the training part, in scaled units.
+Tensor training_deviations(const Schema& schema);
+
 /// The frame in which a network sees a window's targets: relative to the window's own level and spread.
 class Anchor {
  public:

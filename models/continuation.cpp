@@ -44,11 +44,8 @@ std::vector<Assignment> continue_from(const std::filesystem::path& model) {
 
 Model load_start(const Settings& settings) {
   Model start = Model::load(settings.train.init);
-  if (is_baseline(start.settings().model.name))
-    throw InputError("--init needs a network; a baseline is simply fitted again.");
   if (start.parameters().trainable_count() == 0)
-    throw InputError(
-        "--init needs a network, and this blend holds baselines alone. Fit afresh, without --init.");
+    throw InputError("--init needs a network, and this model holds none. Fit afresh, without --init.");
   Settings given = settings, saved = start.settings();
   for (const Setting& setting : declare(given)) {
     const std::vector<std::string> before = find_setting(saved, setting.key).read();

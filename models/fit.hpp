@@ -22,6 +22,8 @@ struct Trained {
   std::vector<std::string> notes;
   /// Whether the model went on to learn from the validation part.
   bool retrained = false;
+  /// Of the training part, under a structural model.
+  double log_likelihood = 0;
   /// What an auto model tried, and the validation error of its blend before any second training.
   std::vector<Candidate> candidates;
   double blend_error = 0;

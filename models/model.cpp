@@ -61,8 +61,8 @@ NetworkSize network_size(const Settings& settings, const Schema& schema, Steps a
   return size;
 }
 
-bool starts_from_last_value(const ModelSettings& model) {
-  return model.head == "steps" && model.anchor != "none";
+bool starts_from_last_value(const ModelSettings& model, const Network& network) {
+  return model.head == "steps" && model.anchor != "none" && !network.starts_from_level;
 }
 
 /// The runs of columns [first, first + count) that are not empty, side by side.
@@ -94,11 +94,12 @@ Model::Model(Settings settings, Schema schema)
   if (make_network != nullptr) {
     check_architecture(settings_);
     network_ = make_network(parameters_, model, network_size(settings_, schema_, steps_ahead()));
-    if (has_ridge || starts_from_last_value(model)) {
+    if (has_ridge || starts_from_last_value(model, *network_)) {
       for (const Linear& layer : network_->last_layers) layer.start_at_zero();
     }
   }
   if (has_ridge) ridge_.emplace(parameters_, schema_, settings_.lookback, steps_ahead().count);
+  if (model.name == kStructuralModel) structural_.emplace(parameters_, settings_.lookback, settings_.horizon);
 }
 
 Index Model::steps_read() const {
@@ -131,7 +132,7 @@ ModelOutput Model::run_network(const Network& network, const Window& window, con
     input.categories.push_back(select(history, 2, columns.first_category + i));
 
   ModelOutput output = split_widths(network.forward(input), columns.targets);
-  const Tensor base = !ridge && starts_from_last_value(settings_.model) ? slice(targets, 1, -1, 1) : ridge;
+  const Tensor base = !ridge && starts_from_last_value(settings_.model, network) ? slice(targets, 1, -1, 1) : ridge;
   output.forecast = anchor.forecast(output.forecast, base);
   output.below = anchor.width(output.below);
   output.above = anchor.width(output.above);
@@ -140,9 +141,10 @@ ModelOutput Model::run_network(const Network& network, const Window& window, con
 
 ModelOutput Model::one_pass(const Window& window) const {
   if (!members_.empty()) return blend_members(window);
-  if (network_ || ridge_) {
+  if (network_ || ridge_ || structural_) {
     const Transform scale = transform();
     const Tensor targets = scale.apply(slice(window.history, 2, 0, schema_.target_count()));
+    if (structural_) return {{scale.invert((*structural_)(targets))}};
     const Tensor ridge =
         ridge_ ? (*ridge_)(targets, window.history, window.future_at(steps_ahead())) : Tensor();
     ModelOutput output = network_ ? run_network(*network_, window, targets, ridge) : ModelOutput{{ridge}};

@@ -5,6 +5,7 @@
 
 #include <tidegate/models/intervals/calibration.hpp>
 #include <tidegate/models/ridge/ridge.hpp>
+#include <tidegate/models/structural/structural.hpp>
 #include <tidegate/models/transform.hpp>
 #include <tidegate/models/window.hpp>
 #include <tidegate/models/zoo/zoo.hpp>
@@ -19,7 +20,7 @@ struct ModelOutput : NetworkOutput {
 
 struct Member;
 
-/// A network, a baseline or a blend of such, with all that a forecast needs. Copies share their weights.
+/// A network, a structural model, a baseline or a blend of such, with all that a forecast needs. Copies share their weights.
 class Model {
  public:
   /// Untrained, from settings with no "auto" left. It keeps the columns of `schema` that it reads.
@@ -37,6 +38,7 @@ class Model {
   const Schema& schema() const { return schema_; }
   const Parameters& parameters() const { return parameters_; }
   const std::optional<Ridge>& ridge() const { return ridge_; }
+  const std::optional<Structural>& structural() const { return structural_; }
   Transform transform() const { return {settings_.model.transform, schema_}; }
   /// Empty but for a blend.
   const std::vector<Member>& members() const { return members_; }
@@ -68,6 +70,7 @@ class Model {
   Parameters parameters_;
   std::optional<Network> network_;
   std::optional<Ridge> ridge_;
+  std::optional<Structural> structural_;
   std::vector<Member> members_;
 };
 

@@ -8,6 +8,7 @@
 #include <tidegate/models/blend/detail/fit_blend.hpp>
 #include <tidegate/models/ridge/fit_ridge.hpp>
 #include <tidegate/models/settings/defaults.hpp>
+#include <tidegate/models/structural/fit_structural.hpp>
 
 namespace tidegate {
 namespace {
@@ -74,15 +75,17 @@ Trained with_windows(Model model, const Dataset& data, Windows windows) {
 
 Trained set_up(const Settings& settings, const Tables& tables) {
   const Dataset& data = *tables.data;
-  const bool has_network = find_network(settings.model.name) != nullptr;
+  const bool picks_lookback = is_baseline(settings.model.name);
   const Settings resolved = resolve_settings(settings, data);
-  const int lookback = has_network || settings.lookback != kAuto ? resolved.lookback : 1;
+  const int lookback = !picks_lookback || settings.lookback != kAuto ? resolved.lookback : 1;
   // Before any weights are made, since their size may follow a window that is far too long.
   Windows windows = checked_windows(data, lookback);
   Model model =
-      has_network ? Model(resolved, data.schema) : fit_baseline(settings, tables, cpu_backend(settings));
+      picks_lookback ? fit_baseline(settings, tables, cpu_backend(settings)) : Model(resolved, data.schema);
   if (model.settings().lookback != lookback) return set_up(std::move(model), data);
-  return with_windows(std::move(model), data, std::move(windows));
+  Trained trained = with_windows(std::move(model), data, std::move(windows));
+  trained.log_likelihood = fit_structural(trained.model, tables, trained.windows.train, cpu_backend(settings));
+  return trained;
 }
 
 Trained set_up(Model model, const Dataset& data) {
@@ -106,6 +109,7 @@ std::optional<Model> train_again(Trained& trained, const Tables& tables, Through
     model.load_weights([&](const std::string& name) { return start->parameters().find(name); });
   } else {
     fit_ridge_again(model, trained.model, tables, trained.windows, origins, cpu_backend(settings));
+    fit_structural(model, tables, origins, cpu_backend(settings));
   }
   std::vector<double> rates(trained.training.best_epoch);
   for (size_t epoch = 0; epoch < rates.size(); ++epoch)

@@ -7,6 +7,7 @@
 
 #include <tidegate/datasets/windows.hpp>
 #include <tidegate/models/settings/variants.hpp>
+#include <tidegate/models/structural/structural.hpp>
 #include <tidegate/models/training/device.hpp>
 #include <tidegate/models/transform.hpp>
 #include <tidegate/models/zoo/zoo.hpp>
@@ -18,8 +19,15 @@ void settle(int& setting, int value) {
   if (setting == kAuto) setting = value;
 }
 
+/// Twelve seasons. It needs next to no training windows, so a short file gives nearly all its rows.
+int structural_lookback(const Settings& settings, const Dataset& data) {
+  const int wanted = static_cast<int>(std::clamp<Index>(Index{12} * settings.season, 96, Structural::kMostSteps));
+  return std::clamp(data.longest_lookback - data.gap - data.horizon, 1, wanted);
+}
+
 /// Two horizons, two short seasons, and the week where it is affordable; never most of the training part.
 int default_lookback(const Settings& settings, const Dataset& data) {
+  if (settings.model.name == kStructuralModel) return structural_lookback(settings, data);
   constexpr int kShortest = 24, kLongestSeason = 700;
   const std::vector<int> seasons = data.seasons();
   int lookback = std::max({kShortest, 2 * settings.horizon, std::min(2 * settings.season, kLongestSeason)});
@@ -29,7 +37,7 @@ int default_lookback(const Settings& settings, const Dataset& data) {
 
 /// A recurrent network's time goes with its steps, and it forgets across many of them.
 int default_segment(const Settings& settings) {
-  if (settings.model.name == "segment_gru") {
+  if (settings.model.name == "segment_gru" || settings.model.name == "cycle_linear") {
     return std::clamp(settings.lookback / 2, 1, settings.season > 1 ? settings.season : 12);
   }
   constexpr int kMostSteps = 48;
@@ -81,19 +89,18 @@ std::vector<std::string> default_candidates(const Settings& settings, const Data
                     longer = is_free ? fmt::format(":lookback={}", long_lookback(settings, data)) : "";
   std::vector<std::string> names;
   if (training_origins(data, Part::train, lookback).size() >= kFewestWindowsForNetworks) {
-    names = {"gru:ridge=false:hidden=32" + root,
-             "mlp:ridge=false" + root + longer,
-             "mlp:ridge=false:anchor=last_and_spread" + root,
-             "mlp:ridge=false:anchor=recent_mean" + root,
-             "mlp:ridge=false:anchor=last_and_spread" + root + longer,
-             "mlp:ridge=false:anchor=mean" + longer};
+    names = {"mlp:ridge=false" + root + longer, "mlp:ridge=false:anchor=last_and_spread" + root + longer,
+             "mlp:ridge=false:hidden=128:layers=2" + root, "mlp:ridge=false:anchor=last_and_spread" + root};
   }
+  const char* curve = stays_above_zero(data) ? "log" : "root";
+  names.emplace_back(kStructuralModel);
+  if (can_transform) names.push_back(fmt::format("{}:transform={}", kStructuralModel, curve));
   names.emplace_back("naive");
   if (is_free && settings.season > 1) names.emplace_back("seasonal_naive");
   names.push_back(is_free && settings.data.calendar ? "ridge" : fmt::format("ridge:lookback={}", lookback));
   if (can_transform)
     names.push_back(
-        fmt::format("ridge:transform={}:lookback={}", stays_above_zero(data) ? "log" : "root", lookback));
+        fmt::format("ridge:transform={}:lookback={}", curve, lookback));
   return names;
 }
 
@@ -118,8 +125,8 @@ std::vector<std::string> resolve_candidates(const Settings& settings, const Data
     Settings base = settings;
     base.lookback = kAuto;
     const Settings own = parse_variant(name, base).settings;
-    if (own.lookback == kAuto && !is_naive(own.model.name) && name != "ridge")
-      name += fmt::format(":lookback={}", usual);
+    if (own.lookback != kAuto || is_naive(own.model.name) || name == "ridge") continue;
+    name += fmt::format(":lookback={}", settings.lookback == kAuto ? default_lookback(own, data) : usual);
   }
   return names;
 }

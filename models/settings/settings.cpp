@@ -173,7 +173,7 @@ Settings make_settings(const std::vector<Assignment>& assignments) {
 void validate(const Settings& settings) {
   if (settings.data.targets.empty()) throw InputError("Name the column to forecast with --target.");
   if (settings.horizon == 0) throw InputError("Say how many steps to forecast with --horizon.");
-  if (!settings.data.holidays.empty() && !settings.data.calendar) {
+  if (settings.data.lists_holidays() && !settings.data.calendar) {
     throw InputError("--holidays is part of the calendar, which is off. Add --set calendar=true.");
   }
   Settings copy = settings;

@@ -41,6 +41,7 @@ struct TrainSettings {
   double huber_delta = 1;
   double quantile = 0.9;
   double peak_weight = 0;
+  bool balance = true;
   std::string optimizer = "adamw";
   double learning_rate = 3e-3;
   double momentum = 0.9;

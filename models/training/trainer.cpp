@@ -9,25 +9,6 @@ namespace {
 
 using End = TrainingLog::End;
 
-/// A quantile head learns the median and these two, whatever levels it is then calibrated to.
-constexpr double kOuterQuantile = 0.1;
-
-Loss named_loss(const std::string& name, const TrainSettings& train, const ModelOutput& output, Steps steps,
-                const Batches& batches) {
-  const Tensor &forecast = output.forecast, actual = batches.labels(steps);
-  Tensor weights = batches.weights(steps);
-  if (train.peak_weight > 0 && name == train.loss)
-    weights = weights * (train.peak_weight * relu(actual) + 1.0);
-  if (name == "gaussian") return gaussian_loss(forecast, 2 * log(output.above), actual, weights);
-  if (name == "quantile") {
-    const Tensor error = actual - forecast;
-    return weighted_loss(pinball(error, 0.5) + pinball(error + output.below, kOuterQuantile) +
-                             pinball(error - output.above, 1 - kOuterQuantile),
-                         weights);
-  }
-  return point_loss(name, train, forecast, actual, weights);
-}
-
 std::vector<int32_t> at_most(const std::vector<int32_t>& origins, int most) {
   return most > 0 ? sample_origins(origins, most) : origins;
 }
@@ -39,7 +20,7 @@ class Validation {
              const WeightsPtr& weights)
       : origins_(at_most(origins, model.settings().train.validation_windows)),
         batches_(tables, model, inference_batch(weights->backend()), origins_.size()),
-        loss_(monitored_loss(model, batches_)),
+        loss_(validation_loss(model, batches_)),
         program_(weights, {.outputs = {loss_.total, loss_.weight}}) {}
 
   double error() {
@@ -53,12 +34,6 @@ class Validation {
   }
 
  private:
-  static Loss monitored_loss(const Model& model, const Batches& batches) {
-    const TrainSettings& train = model.settings().train;
-    return named_loss(monitored(train), train, model.forecast(batches.window()),
-                      {model.settings().gap + 1, model.settings().horizon}, batches);
-  }
-
   std::vector<int32_t> origins_;
   Batches batches_;
   Loss loss_;
@@ -145,20 +120,6 @@ class Epochs {
 };
 
 }  // namespace
-
-Loss point_loss(const std::string& name, const TrainSettings& train, const Tensor& forecast,
-                const Tensor& actual, const Tensor& weights) {
-  if (name == "mse" || name == "gaussian") return mse_loss(forecast, actual, weights);
-  if (name == "huber") return huber_loss(forecast, actual, train.huber_delta, weights);
-  if (name == "pinball") return pinball_loss(forecast, actual, train.quantile, weights);
-  if (name == "mixed") return mixed_loss(forecast, actual, {.quantile = train.quantile}, weights);
-  return mae_loss(forecast, actual, weights);
-}
-
-Loss training_loss(const Model& model, const Batches& batches) {
-  const TrainSettings& train = model.settings().train;
-  return named_loss(train.loss, train, model.one_pass(batches.window()), model.steps_ahead(), batches);
-}
 
 TrainStep make_train_step(const Model& model, const Batches& batches, const WeightsPtr& weights) {
   const TrainSettings& train = model.settings().train;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <tidegate/datasets/windows.hpp>
-#include <tidegate/models/training/batches.hpp>
+#include <tidegate/models/training/objective.hpp>
 #include <tidegate/optim/train_step.hpp>
 
 namespace tidegate {
@@ -34,16 +34,7 @@ struct TrainingObserver {
   double glance_at = 0;
 };
 
-/// The name of the loss that validation goes by.
-inline const std::string& monitored(const TrainSettings& train) {
-  return train.monitor == "loss" ? train.loss : train.monitor;
-}
-/// A loss by its name. For one that also learns widths, the part that judges the forecast alone.
-Loss point_loss(const std::string& name, const TrainSettings& train, const Tensor& forecast,
-                const Tensor& actual, const Tensor& weights = {});
-/// The loss that the settings name, for one pass of the model over a batch.
-Loss training_loss(const Model& model, const Batches& batches);
-/// A step of that loss with the optimiser that the settings name.
+/// A step of training_loss with the optimiser that the settings name.
 TrainStep make_train_step(const Model& model, const Batches& batches, const WeightsPtr& weights);
 
 /// Trains the model's network, and leaves it with the weights that did best on the validation windows.

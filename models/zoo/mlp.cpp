@@ -1,7 +1,7 @@
 // Each target with the same weights:
 // its window, in means that widen with age -+
 //                                           +-> linear, ReLU -> residual layers -> head
-// the other inputs' last days, likewise ----+
+// the other inputs' last days, as changes --+
 
 #include <algorithm>
 
@@ -38,12 +38,21 @@ class Means {
 
   /// [batch, steps, columns] as [batch, columns, count()].
   Tensor operator()(const Tensor& x) const {
-    return soft_clip(linear(transpose(slice(x, 1, -weights_.size(1), weights_.size(1)), 1, 2), weights_));
+    return linear(transpose(slice(x, 1, -weights_.size(1), weights_.size(1)), 1, 2), weights_);
   }
 
  private:
   Tensor weights_;
 };
+
+/// Each column's latest value, and its earlier means as distances from that. A front that passes, say, is a
+/// small change beside the range of a whole year.
+Tensor latest_and_changes(const Means& means, const Tensor& x) {
+  constexpr double kChangeGain = 3;
+  const Tensor all = means(x), latest = slice(all, 2, 0, 1);
+  if (means.count() == 1) return soft_clip(latest);
+  return soft_clip(concatenate({latest, kChangeGain * (slice(all, 2, 1, means.count() - 1) - latest)}, 2));
+}
 
 }  // namespace
 
@@ -57,7 +66,9 @@ Network make_mlp(Parameters& parameters, const ModelSettings& model, const Netwo
                             kCategoryWidth);
   const Index shared =
       of_others.count() * size.others + kCategoryWidth * std::ssize(embeddings) + size.future_columns;
-  const Linear input_layer(parameters, "input", of_target.count() + 2 + shared, model.hidden);
+  const Index inputs = of_target.count() + 2 + shared;
+  const Tensor importance = parameters.add("importance", parameter({inputs}, std::vector<float>(inputs)));
+  const Linear input_layer(parameters, "input", inputs, model.hidden);
   const Tensor of_channel =
       size.targets > 1 ? parameters.add_uniform("channel", {size.targets, model.hidden}, 0.1) : Tensor();
   std::vector<Linear> layers;
@@ -69,16 +80,17 @@ Network make_mlp(Parameters& parameters, const ModelSettings& model, const Netwo
   return {head.last_layers(), [=](const NetworkInput& input) -> NetworkOutput {
             const Index batch = input.targets.size(0);
             std::vector<Tensor> common;
-            if (input.others) common.push_back(reshape(of_others(input.others), {batch, -1}));
+            if (input.others) common.push_back(reshape(latest_and_changes(of_others, input.others), {batch, -1}));
             for (size_t i = 0; i < embeddings.size(); ++i) {
               const Index steps = std::min(size.lookback, kCategorySteps);
               common.push_back(0.3 * mean(embeddings[i](slice(input.categories[i], 1, -steps, steps)), 1));
             }
             if (input.future) common.push_back(select(input.future, 1, 0));
-            std::vector<Tensor> parts{of_target(input.targets), input.standing};
+            std::vector<Tensor> parts{soft_clip(of_target(input.targets)), input.standing};
             if (shared > 0) parts.push_back(as_one_step(concatenate(common, 1)) + full({size.targets, 1}, 0));
 
-            const Tensor first = input_layer(concatenate(parts, 2));
+            // The steep slope lets training mute a useless input early, before it is learnt by heart.
+            const Tensor first = input_layer(concatenate(parts, 2) * (2 * sigmoid(16 * importance)));
             Tensor x = dropout(relu(of_channel ? first + of_channel : first), model.dropout);
             for (const Linear& layer : layers) x = x + dropout(layer(x, Activation::relu), model.dropout);
             return {head(reshape(x, {batch, -1}), input, 0)};

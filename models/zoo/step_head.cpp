@@ -6,9 +6,20 @@
 namespace tidegate {
 namespace {
 
-constexpr Index kMostSeasons = 14, kOvertones = 3;
+constexpr Index kMostSeasons = 14, kOvertones = 3, kStatistics = 4;
 /// Slows the learning of the shares, since many of them act on much the same value.
 constexpr double kShareGain = 0.3;
+
+/// The high, low and middle value along the last axis, each taken softly, and the spread. The high one of a
+/// solar plant's days is its clear sky, and the middle one of a load's passes over a holiday.
+Tensor statistics(const Tensor& values) {
+  Shape one = values.shape();
+  one.back() = 1;
+  const Tensor distances = values - reshape(mean(values, 3), one), spread = reshape(mean(abs(distances), 3), one);
+  const Tensor scores = distances / (0.5 * spread + 0.01);
+  const auto favouring = [&](const Tensor& score) { return reshape(sum(softmax(score) * values, 3), one); };
+  return concatenate({favouring(scores), favouring(-1 * scores), favouring(-1 * abs(scores)), 3 * spread}, 3);
+}
 
 }  // namespace
 
@@ -34,7 +45,7 @@ StepHead::StepHead(Parameters& parameters, const NetworkSize& size, Index width,
       context_(parameters, "head.context", summary_width, size.targets / summaries_ * width),
       direct_(parameters, "head.direct", summary_width,
               size.targets / summaries_ * size.horizon * size.outputs),
-      step_(parameters, "head.step", earlier_ + size.future_columns + 2 * kOvertones * size.waves, width),
+      step_(parameters, "head.step", earlier_ + (has_statistics() ? kStatistics : 0) + size.future_columns + 2 * kOvertones * size.waves, width),
       hidden_(parameters, "head.hidden", width, width),
       output_(parameters, "head.output", width, size.outputs + earlier_),
       position_(parameters.add_uniform("head.position", {size.horizon, width}, 0.1)) {}
@@ -78,10 +89,11 @@ Tensor StepHead::operator()(const Tensor& summary, const NetworkInput& input) co
   const Index batch = summary.size(0);
   const Tensor summaries = reshape(summary, {batch, summaries_, -1}), earlier = earlier_values(input.targets);
   std::vector<Tensor> of_step{soft_clip(earlier)};
+  if (has_statistics()) of_step.push_back(soft_clip(statistics(slice(earlier, 3, 1, cycles_[1].count))));
   if (input.future) of_step.push_back(known_columns(input.future));
   const Tensor context = reshape(context_(summaries), {batch, size_.targets, 1, -1});
   const Tensor all =
-      output_(hidden_(relu(step_(concatenate(of_step, 3)) + context + position_), Activation::relu));
+      output_(hidden_(gelu(step_(concatenate(of_step, 3)) + context + position_), Activation::gelu));
 
   const Shape one_each{batch, size_.targets, size_.horizon, 1};
   std::vector<Tensor> outputs{

@@ -26,6 +26,7 @@ class StepHead {
   };
 
   static std::vector<Cycles> cycles_to_read(const NetworkSize& size);
+  bool has_statistics() const { return cycles_.size() > 1 && cycles_[1].count > 2; }
   /// [batch, targets, horizon, earlier_]
   Tensor earlier_values(const Tensor& targets) const;
   /// The known columns, and the overtones of the calendar's waves.

@@ -9,7 +9,7 @@
 namespace tidegate {
 
 MakeNetwork make_gru, make_attention_gru, make_transformer_bigru, make_cnn_bigru, make_seq2seq,
-    make_segment_gru, make_lstm, make_mlp;
+    make_segment_gru, make_lstm, make_mlp, make_cycle_linear;
 
 namespace {
 
@@ -29,6 +29,8 @@ constexpr Entry kZoo[] = {
     {"segment_gru", make_segment_gru},
     {"lstm", make_lstm},
     {"mlp", make_mlp},
+    {"cycle_linear", make_cycle_linear},
+    {kStructuralModel, nullptr},
     {"naive", nullptr},
     {"seasonal_naive", nullptr},
     {"ridge", nullptr},

@@ -46,6 +46,8 @@ struct Network {
   /// The layers that give the forecast, so that it can be started at zero.
   std::vector<Linear> last_layers;
   std::function<NetworkOutput(const NetworkInput&)> forward;
+  /// Whether its output is always a change from the window's level, and never from the last value.
+  bool starts_from_level = false;
 };
 
 /// Makes a network's layers, and returns the function that joins them.
@@ -53,13 +55,15 @@ using MakeNetwork = Network(Parameters&, const ModelSettings&, const NetworkSize
 
 /// The model that blends others.
 inline constexpr const char* kAutoModel = "auto";
+/// The model that is neither a network nor a baseline.
+inline constexpr const char* kStructuralModel = "structural";
 
-/// The blend, the networks, then the baselines.
+/// The blend, the networks, the structural model, then the baselines.
 std::vector<std::string> model_names();
-/// Null for a baseline, and for the blend.
+/// Null for a model that is no network.
 MakeNetwork* find_network(const std::string& name);
 inline bool is_baseline(const std::string& name) {
-  return name != kAutoModel && find_network(name) == nullptr;
+  return name != kAutoModel && name != kStructuralModel && find_network(name) == nullptr;
 }
 
 /// Throws InputError, naming the settings, for sizes that the model cannot work with.

@@ -1,7 +1,6 @@
 #include <tidegate/models/blend/detail/weighing.hpp>
 
 #include <algorithm>
-#include <numeric>
 
 namespace tidegate {
 namespace {
@@ -55,47 +54,42 @@ class BlendError {
   Program program_;
 };
 
-Shares normalised(Shares counts) {
-  const float total = std::reduce(counts.begin(), counts.end());
-  for (float& count : counts) count /= total;
-  return counts;
+/// How many validation windows tell anything new: those that do not overlap. A long table's series move
+/// together, so they count as the root of their number.
+double independent_windows(const Trained& candidate, const Dataset& data) {
+  return std::ssize(candidate.windows.validation) / (data.horizon * std::sqrt(data.series.size()));
 }
 
-Shares with_one_more(Shares counts, size_t candidate) {
-  ++counts[candidate];
-  return counts;
-}
+const std::string& model_of(const Candidate& candidate) { return candidate.trained.model.settings().model.name; }
 
-/// Adds whichever candidate helps most, ten times over (Caruana et al. 2004).
-Shares greedy_shares(BlendError& error, const std::vector<size_t>& allowed, size_t candidates) {
-  constexpr int kRounds = 10;
-  Shares counts(candidates);
-  for (int round = 0; round < kRounds; ++round) {
-    std::pair<double, size_t> best{INFINITY, allowed[0]};
-    for (const size_t i : allowed) best = std::min(best, {error(normalised(with_one_more(counts, i))), i});
-    ++counts[best.second];
+/// What a candidate weighs before validation.
+double prior_weight(const Candidate& candidate, const std::vector<Candidate>& all, double windows) {
+  // Ridge picks its recipe on the validation part, which flatters it.
+  if (model_of(candidate) != kStructuralModel) return model_of(candidate) == "ridge" ? 0.5 : 1;
+  // Structural models share one weight by their likelihoods. They need the fewest rows, so it grows as the
+  // file gets shorter.
+  double rivals = 0;
+  for (const Candidate& other : all) {
+    if (model_of(other) == kStructuralModel)
+      rivals += std::exp(other.trained.log_likelihood - candidate.trained.log_likelihood);
   }
-  return normalised(counts);
+  return (1 + 30 / (windows * windows)) / rivals;
 }
 
-/// Weights fitted to one validation part follow its luck. So half of the blend is shared equally among the
-/// candidates that validation cannot tell from the best, and more than half where that part is short.
-void choose_weights(std::vector<Candidate>& candidates, BlendError& error, double windows_apart) {
+/// Weights fitted to one validation part would follow its luck. These only fall with a candidate's own error,
+/// the more steeply the more windows there are.
+void choose_weights(std::vector<Candidate>& candidates, double windows) {
   const double best =
       std::ranges::min_element(candidates, {}, &Candidate::validation_error)->validation_error;
-  const double margin = 1.03 * std::exp(1 / std::sqrt(windows_apart)),
-               trust = 0.5 * windows_apart / (windows_apart + 5);
-  std::vector<size_t> allowed;
-  Shares close(candidates.size());
-  for (size_t i = 0; i < candidates.size(); ++i) {
-    const double own = candidates[i].validation_error;
-    if (own > best && candidates[i].trained.model.settings().lookback > kLongLookback) continue;
-    allowed.push_back(i);
-    close[i] = own <= margin * best ? 1 : 0;
+  double total = 0;
+  for (Candidate& candidate : candidates) {
+    const double error = candidate.validation_error;
+    const double merit = error == best                       ? 1
+                         : candidate.trained.model.settings().lookback > kLongLookback ? 0
+                                                             : std::pow(best / error, 3 * std::sqrt(windows));
+    total += candidate.weight = std::max(1e-9, prior_weight(candidate, candidates, windows)) * merit;
   }
-  const Shares fitted = greedy_shares(error, allowed, candidates.size()), equal = normalised(close);
-  for (size_t i = 0; i < candidates.size(); ++i)
-    candidates[i].weight = trust * fitted[i] + (1 - trust) * equal[i];
+  for (Candidate& candidate : candidates) candidate.weight /= total;
 }
 
 Shares weights_of(const std::vector<Candidate>& candidates) {
@@ -135,16 +129,19 @@ double weigh(std::vector<Candidate>& candidates, const Settings& settings, const
   const kernels::BackendPtr cpu = cpu_backend(settings);
   BlendError error(validation_errors(candidates, tables, cpu), settings.train,
                    kernels::cpu_backend(cpu->name(), 1));
-  for (size_t i = 0; i < candidates.size(); ++i)
-    candidates[i].validation_error = error(with_one_more(Shares(candidates.size()), i));
+  for (size_t i = 0; i < candidates.size(); ++i) {
+    Shares alone(candidates.size());
+    alone[i] = 1;
+    candidates[i].validation_error = error(alone);
+  }
   if (choose) {
-    const double apart = 1.0 * std::ssize(candidates[0].trained.windows.validation) / settings.horizon;
-    choose_weights(candidates, error, apart);
+    const double windows = independent_windows(candidates[0].trained, *tables.data),
+                 trust = windows * windows / (windows * windows + 25);
+    choose_weights(candidates, windows);
     // Where the truth is linear or repeats itself, every other member only adds noise.
-    for (const char* name : {"seasonal_naive", "ridge"})
-      Leaning{-0.02, 0, apart * apart / (apart * apart + 25)}.apply(name, candidates, error);
+    for (const char* name : {"seasonal_naive", "ridge"}) Leaning{-0.03, 0, trust}.apply(name, candidates, error);
     // A small gain over repeating the last value is mostly luck, or a passing regime.
-    Leaning{0, 0.1, 1}.apply("naive", candidates, error);
+    Leaning{0, 0.1, trust}.apply("naive", candidates, error);
     drop_slight_members(candidates);
   }
   return error(weights_of(candidates));

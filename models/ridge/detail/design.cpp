@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <tidegate/models/training/target_column.hpp>
+
 namespace tidegate::regression {
 namespace {
 
@@ -18,31 +20,6 @@ Tensor record_shared(const Model& model, const Ridge& ridge, const Tables& table
   return ridge.shared_features(
       gather_windows(tables.inputs, tails, {kTailSteps - recent, recent, 0, columns.all}),
       columns.known > 0 ? gather_windows(tables.inputs, origins, ahead) : Tensor());
-}
-
-std::vector<float> column_of(const Tensor& table, Index column) {
-  const float* cells = table.values().data() + column;
-  const Index width = table.size(1);
-  std::vector<float> values(table.size(0));
-  for (Index row = 0; row < std::ssize(values); ++row) values[row] = cells[row * width];
-  return values;
-}
-
-std::vector<float> transformed(std::vector<float> values, const Model& model, Index target,
-                               const kernels::BackendPtr& backend) {
-  const std::string& kind = model.settings().model.transform;
-  if (kind == "none" || !Transform::suits(model.schema())) return values;
-  const Index count = std::ssize(values), piece = std::min<Index>(count, 4096);
-  const Tensor from = placeholder({1, piece}),
-               to = Transform(kind, {.columns = {model.schema().columns[target]}}).apply(from);
-  Program program(place({}, backend), {.outputs = {to}});
-  values.resize((count + piece - 1) / piece * piece);
-  for (Index first = 0; first < count; first += piece) {
-    program.write(from, std::span(values).subspan(first, piece));
-    program.run();
-    program.read(to, std::span(values).subspan(first, piece));
-  }
-  return values;
 }
 
 }  // namespace
@@ -62,8 +39,8 @@ Design::Design(const Model& model, const Ridge& ridge, const Tables& tables,
       block_observed_(kBlock * horizon()) {}
 
 void Design::set_target(Index target) {
-  inputs_ = transformed(column_of(tables_.inputs, target), model_, target, backend_);
-  labels_ = transformed(column_of(tables_.labels, target), model_, target, backend_);
+  inputs_ = target_column(tables_.inputs, model_, target, backend_);
+  labels_ = target_column(tables_.labels, model_, target, backend_);
   observed_ = column_of(tables_.labels, model_.schema().target_count() + target);
   const Index lags = ridge_.layout().lags;
   places_ = ridge_.shared_places(target);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tidegate/models/ridge/detail/doubles.hpp>
+#include <tidegate/models/detail/doubles.hpp>
 
 namespace tidegate::regression {
 

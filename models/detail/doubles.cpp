@@ -1,4 +1,4 @@
-#include <tidegate/models/ridge/detail/doubles.hpp>
+#include <tidegate/models/detail/doubles.hpp>
 
 #include <algorithm>
 #include <cstring>
