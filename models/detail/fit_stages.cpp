@@ -52,6 +52,17 @@ std::vector<int32_t> origins_through(Through through, const Dataset& data, int l
   return origins;
 }
 
+/// Such a network gains by going on from its best weights. Any other would overfit, and starts afresh.
+bool is_slow_to_overfit(const TrainingLog& log) {
+  constexpr Index kLongTraining = 1000;
+  return log.best_epoch > 0 && log.steps * log.best_epoch >= kLongTraining * std::ssize(log.epochs);
+}
+
+/// Lists twice those origins that are not among the sorted `old` ones, so that they catch up.
+void repeat_new_windows(std::vector<int32_t>& origins, const std::vector<int32_t>& old) {
+  std::ranges::set_difference(std::vector(origins), old, std::back_inserter(origins));
+}
+
 /// Nothing validates a second training, but it should not do worse on the part that only it has seen.
 bool has_gone_wrong(const Model& again, const Trained& first, const Tables& tables, Through through) {
   const std::vector<int32_t> origins =
@@ -103,7 +114,15 @@ std::optional<Model> train_again(Trained& trained, const Tables& tables, Through
                                  const TrainingObserver& observer, const Model* start) {
   if (!trained.candidates.empty()) return train_members_again(trained, tables, through, observer, start);
   const Settings& settings = trained.model.settings();
-  const std::vector<int32_t> origins = origins_through(through, *tables.data, settings.lookback);
+  std::vector<int32_t> origins = origins_through(through, *tables.data, settings.lookback);
+  std::vector<double> rates(trained.training.best_epoch);
+  std::ranges::transform(std::span(trained.training.epochs).first(rates.size()), rates.begin(),
+                         &Epoch::learning_rate);
+  if (through == Through::validation && start == nullptr && is_slow_to_overfit(trained.training)) {
+    start = &trained.model;
+    rates.erase(rates.begin(), rates.begin() + std::ssize(rates) * 2 / 5);
+    repeat_new_windows(origins, trained.windows.train);
+  }
   Model model(settings, trained.model.schema());
   if (start != nullptr) {
     model.load_weights([&](const std::string& name) { return start->parameters().find(name); });
@@ -111,9 +130,6 @@ std::optional<Model> train_again(Trained& trained, const Tables& tables, Through
     fit_ridge_again(model, trained.model, tables, trained.windows, origins, cpu_backend(settings));
     fit_structural(model, tables, origins, cpu_backend(settings));
   }
-  std::vector<double> rates(trained.training.best_epoch);
-  for (size_t epoch = 0; epoch < rates.size(); ++epoch)
-    rates[epoch] = trained.training.epochs[epoch].learning_rate;
   if (!rates.empty()) {
     const TrainingLog log = train_at_rates(model, tables, origins, rates,
                                            training_backend(model, tables, origins, trained.notes), observer);

@@ -10,15 +10,33 @@ constexpr Index kMostSeasons = 14, kOvertones = 3, kStatistics = 4;
 /// Slows the learning of the shares, since many of them act on much the same value.
 constexpr double kShareGain = 0.3;
 
-/// The high, low and middle value along the last axis, each taken softly, and the spread. The high one of a
-/// solar plant's days is its clear sky, and the middle one of a load's passes over a holiday.
+/// Over the cycles of [batch, targets, cycles, steps]: the high, low and middle value, each taken softly, and
+/// the spread. The high one of a solar plant's days is its clear sky, and the middle one of a load's passes
+/// over a holiday.
 Tensor statistics(const Tensor& values) {
   Shape one = values.shape();
-  one.back() = 1;
-  const Tensor distances = values - reshape(mean(values, 3), one), spread = reshape(mean(abs(distances), 3), one);
+  one[2] = 1;
+  const auto over_cycles = [&](const Tensor& x) { return reshape(mean(x, 2), one); };
+  const Tensor distances = values - over_cycles(values), spread = over_cycles(abs(distances));
+  // No score exceeds the number of cycles, so none overflows.
   const Tensor scores = distances / (0.5 * spread + 0.01);
-  const auto favouring = [&](const Tensor& score) { return reshape(sum(softmax(score) * values, 3), one); };
-  return concatenate({favouring(scores), favouring(-1 * scores), favouring(-1 * abs(scores)), 3 * spread}, 3);
+  const auto favouring = [&](const Tensor& score) {
+    const Tensor weights = exp(score);
+    return over_cycles(weights * values) / over_cycles(weights);
+  };
+  return concatenate({favouring(scores), favouring(-1 * scores), favouring(-1 * abs(scores)), 3 * spread}, 2);
+}
+
+/// The sines and cosines of [batch, 2 * waves, steps] at two, three and four times their frequency.
+void add_overtones(const Tensor& waves, std::vector<Tensor>& rows) {
+  const Tensor pairs = reshape(waves, {waves.size(0), -1, 2, waves.size(2)});
+  const Tensor sine = select(pairs, 2, 0), cosine = select(pairs, 2, 1);
+  Tensor last_sine = sine, last_cosine = cosine;
+  for (Index overtone = 0; overtone < kOvertones; ++overtone) {
+    std::tie(last_sine, last_cosine) =
+        std::pair(last_sine * cosine + last_cosine * sine, last_cosine * cosine - last_sine * sine);
+    rows.insert(rows.end(), {last_sine, last_cosine});
+  }
 }
 
 }  // namespace
@@ -55,33 +73,22 @@ Tensor StepHead::earlier_values(const Tensor& targets) const {
   std::vector<Tensor> parts;
   for (const auto [period, count] : cycles_) {
     const Shape by_cycle{series.size(0), size_.targets, count, period};
-    const Tensor cycle =
-        transpose(reshape(slice(series, 2, -count * period, count * period), by_cycle), 2, 3);
+    const Tensor cycle = reshape(slice(series, 2, -count * period, count * period), by_cycle);
     if (period == 1) {
-      parts.push_back(cycle + full({size_.horizon, 1}, 0));
+      parts.push_back(cycle + full({size_.horizon}, 0));
       continue;
     }
     const Index first = size_.gap % period;
     const std::vector<Tensor> repeats((first + size_.horizon - 1) / period + 1, cycle);
-    parts.push_back(slice(concatenate(repeats, 2), 2, first, size_.horizon));
+    parts.push_back(slice(concatenate(repeats, 3), 3, first, size_.horizon));
   }
-  return concatenate(parts, 3);
+  return concatenate(parts, 2);
 }
 
 Tensor StepHead::known_columns(const Tensor& future) const {
-  std::vector<Tensor> columns{future};
-  if (size_.waves > 0) {
-    const Tensor pairs = reshape(slice(future, 2, size_.first_wave, 2 * size_.waves),
-                                 {future.size(0), size_.horizon, size_.waves, 2});
-    const Tensor sine = select(pairs, 3, 0), cosine = select(pairs, 3, 1);
-    Tensor last_sine = sine, last_cosine = cosine;
-    for (Index overtone = 0; overtone < kOvertones; ++overtone) {
-      std::tie(last_sine, last_cosine) =
-          std::pair(last_sine * cosine + last_cosine * sine, last_cosine * cosine - last_sine * sine);
-      columns.insert(columns.end(), {last_sine, last_cosine});
-    }
-  }
-  const Tensor known = reshape(concatenate(columns, 2), {future.size(0), 1, size_.horizon, -1});
+  std::vector<Tensor> rows{transpose(future, 1, 2)};
+  if (size_.waves > 0) add_overtones(slice(rows[0], 1, size_.first_wave, 2 * size_.waves), rows);
+  const Tensor known = reshape(concatenate(rows, 1), {future.size(0), 1, -1, size_.horizon});
   return size_.targets > 1 ? known + full({size_.targets, 1, 1}, 0) : known;
 }
 
@@ -89,18 +96,17 @@ Tensor StepHead::operator()(const Tensor& summary, const NetworkInput& input) co
   const Index batch = summary.size(0);
   const Tensor summaries = reshape(summary, {batch, summaries_, -1}), earlier = earlier_values(input.targets);
   std::vector<Tensor> of_step{soft_clip(earlier)};
-  if (has_statistics()) of_step.push_back(soft_clip(statistics(slice(earlier, 3, 1, cycles_[1].count))));
+  if (has_statistics()) of_step.push_back(soft_clip(statistics(slice(earlier, 2, 1, cycles_[1].count))));
   if (input.future) of_step.push_back(known_columns(input.future));
   const Tensor context = reshape(context_(summaries), {batch, size_.targets, 1, -1});
-  const Tensor all =
-      output_(hidden_(gelu(step_(concatenate(of_step, 3)) + context + position_), Activation::gelu));
+  const Tensor first = gelu(step_(transpose(concatenate(of_step, 2), 2, 3)) + context + position_);
+  const Tensor all = transpose(output_(hidden_(first, Activation::gelu)), 2, 3);
 
-  const Shape one_each{batch, size_.targets, size_.horizon, 1};
-  std::vector<Tensor> outputs{
-      slice(all, 3, 0, 1) +
-      kShareGain * reshape(sum(slice(all, 3, size_.outputs, earlier_) * earlier, 3), one_each)};
-  if (size_.outputs > 1) outputs.push_back(slice(all, 3, 1, size_.outputs - 1));
-  const Tensor steps = concatenate(outputs, 3);
+  const Tensor added = sum(slice(all, 2, size_.outputs, earlier_) * earlier, 2);
+  std::vector<Tensor> outputs{slice(all, 2, 0, 1) +
+                              kShareGain * reshape(added, {batch, size_.targets, 1, size_.horizon})};
+  if (size_.outputs > 1) outputs.push_back(slice(all, 2, 1, size_.outputs - 1));
+  const Tensor steps = transpose(concatenate(outputs, 2), 2, 3);
   return reshape(transpose(steps + reshape(direct_(summaries), steps.shape()), 1, 2),
                  {batch, size_.horizon, -1});
 }

@@ -27,9 +27,9 @@ class StepHead {
 
   static std::vector<Cycles> cycles_to_read(const NetworkSize& size);
   bool has_statistics() const { return cycles_.size() > 1 && cycles_[1].count > 2; }
-  /// [batch, targets, horizon, earlier_]
+  /// [batch, targets, earlier_, horizon]. The steps come last, since long rows suit the vector kernels.
   Tensor earlier_values(const Tensor& targets) const;
-  /// The known columns, and the overtones of the calendar's waves.
+  /// The known columns, and the overtones of the calendar's waves, in the same layout.
   Tensor known_columns(const Tensor& future) const;
 
   NetworkSize size_;
