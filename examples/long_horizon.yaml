@@ -10,10 +10,11 @@ model:
   ridge: false
   candidates:
     - segment_gru:lookback=720:hidden=96:dropout=0.4:learning_rate=0.002
+    - cycle_linear:lookback=720:anchor=mean
+    - cycle_linear:lookback=336:anchor=mean
     - mlp:lookback=720:anchor=mean
     - mlp:lookback=336:anchor=mean
     - mlp:lookback=336:anchor=last
-    - mlp:lookback=168:anchor=mean
     - ridge:lookback=336
 train:
   # Each window holds seven series.

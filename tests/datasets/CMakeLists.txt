@@ -4,6 +4,7 @@ tidegate_add_test(datasets
   filling_test.cpp
   future_test.cpp
   grid_test.cpp
+  holidays_test.cpp
   inspection_test.cpp
   leak_test.cpp
   long_leak_test.cpp

@@ -60,3 +60,19 @@ TEST_CASE(
   CHECK(predict(updated.model, data).to_csv() == updated.forecast.to_csv());
   CHECK(backtest(Model::load(folder / "model"), parse_table(load_file())).scores.baselines.size() == 3);
 }
+
+TEST_CASE("a long training goes on from its best weights, and still reads nothing of the test part") {
+  const std::string words = "model=mlp ridge=false batch_size=4 epochs=25 patience=0 learning_rate=0.0003";
+  TrainingLog second;
+  FitObserver observer;
+  observer.after_epoch = [&](const TrainingLog& log) {
+    second = log;
+    return true;
+  };
+  const FitResult result = fit_text(load_file(), words, observer);
+  const TrainingLog& first = result.training;
+  REQUIRE(first.best_epoch == 25);
+  CHECK(second.epochs.size() == 15);
+  CHECK(second.epochs[0].train_loss < 0.6 * first.epochs[0].train_loss);
+  CHECK(fit_text(load_file(400, 340), words).model.serialize() == result.model.serialize());
+}
