@@ -2,7 +2,7 @@ file(GLOB zoo CONFIGURE_DEPENDS zoo/*.cpp)
 target_sources(tidegate PRIVATE
   backtest.cpp compare.cpp continuation.cpp fit.cpp fit_report.cpp forecast.cpp forecast_windows.cpp model.cpp
   forecaster.cpp front_end.cpp stream.cpp storage/layer_weights.cpp
-  anchor.cpp transform.cpp detail/doubles.cpp detail/fit_stages.cpp
+  anchor.cpp transform.cpp detail/doubles.cpp detail/fit_stages.cpp detail/second_training.cpp
   blend/blended_model.cpp blend/detail/fit_blend.cpp blend/detail/side_by_side.cpp blend/detail/weighing.cpp
   intervals/calibrate.cpp
   ridge/fit_ridge.cpp ridge/ridge.cpp

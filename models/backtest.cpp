@@ -7,7 +7,7 @@
 
 #include <tidegate/core/support/csv.hpp>
 #include <tidegate/core/support/error.hpp>
-#include <tidegate/models/detail/fit_stages.hpp>
+#include <tidegate/models/detail/second_training.hpp>
 
 namespace tidegate {
 namespace {

@@ -6,7 +6,7 @@
 
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/core/support/stopwatch.hpp>
-#include <tidegate/models/detail/fit_stages.hpp>
+#include <tidegate/models/detail/second_training.hpp>
 #include <tidegate/models/settings/defaults.hpp>
 
 namespace tidegate {

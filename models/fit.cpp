@@ -8,6 +8,7 @@
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/models/blend/detail/fit_blend.hpp>
 #include <tidegate/models/continuation.hpp>
+#include <tidegate/models/detail/fit_stages.hpp>
 #include <tidegate/models/fit_report.hpp>
 #include <tidegate/models/intervals/calibrate.hpp>
 #include <tidegate/models/ridge/fit_ridge.hpp>

@@ -38,6 +38,8 @@ struct Candidate {
   double weight = 0;
   /// The monitored error, in training deviations.
   double validation_error = 0;
+
+  bool is_network() const { return find_network(trained.model.settings().model.name) != nullptr; }
 };
 
 struct FitResult : Trained {

@@ -132,7 +132,8 @@ ModelOutput Model::run_network(const Network& network, const Window& window, con
     input.categories.push_back(select(history, 2, columns.first_category + i));
 
   ModelOutput output = split_widths(network.forward(input), columns.targets);
-  const Tensor base = !ridge && starts_from_last_value(settings_.model, network) ? slice(targets, 1, -1, 1) : ridge;
+  const Tensor base =
+      !ridge && starts_from_last_value(settings_.model, network) ? slice(targets, 1, -1, 1) : ridge;
   output.forecast = anchor.forecast(output.forecast, base);
   output.below = anchor.width(output.below);
   output.above = anchor.width(output.above);

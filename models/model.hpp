@@ -20,7 +20,8 @@ struct ModelOutput : NetworkOutput {
 
 struct Member;
 
-/// A network, a structural model, a baseline or a blend of such, with all that a forecast needs. Copies share their weights.
+/// A network, a structural model, a baseline or a blend of such, with all that a forecast needs. Copies share
+/// their weights.
 class Model {
  public:
   /// Untrained, from settings with no "auto" left. It keeps the columns of `schema` that it reads.

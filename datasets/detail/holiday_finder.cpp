@@ -70,7 +70,8 @@ class SundayLikeness {
     for (const auto& [day, profile] : profiles) {
       if (weekday_of(day) > 4) continue;
       const Profile usual = usual_profile(profiles, day, {-3, -2, -1, 1, 2, 3}),
-                    sunday = usual_profile(profiles, day + (6 - weekday_of(day)) * kDay, {-3, -2, -1, 0, 1, 2});
+                    sunday =
+                        usual_profile(profiles, day + (6 - weekday_of(day)) * kDay, {-3, -2, -1, 0, 1, 2});
       double hours = 0, moved = 0, way = 0, product = 0, square = 0;
       for (int hour = 0; hour < kHours; ++hour) {
         const double own = profile[hour] - usual[hour], full = sunday[hour] - usual[hour];
@@ -125,30 +126,34 @@ bool accept(const YearlyDate& rule, Proof proof, int last_year, SundayLikeness& 
 std::vector<Time> find_holidays(const TrainingPart& training, const Column& column, const InputColumn& target,
                                 std::vector<std::string>& notes) {
   const Step step = training.grid.step;
-  if (step.unit != Step::Unit::millisecond || step.count > kDay || training.longest() * step.count < 365 * kDay)
+  if (step.unit != Step::Unit::millisecond || step.count > kDay ||
+      training.longest() * step.count < 365 * kDay)
     return {};
   const Profiles profiles =
       daily_profiles(training, number_values(training.table, column, training.grid, target).values);
-  SundayLikeness likeness = std::ranges::min({SundayLikeness(profiles, false), SundayLikeness(profiles, true)}, {},
-                                             &SundayLikeness::noise);
+  SundayLikeness likeness = std::ranges::min(
+      {SundayLikeness(profiles, false), SundayLikeness(profiles, true)}, {}, &SundayLikeness::noise);
   constexpr double kMostNoise = 0.35;
   if (likeness.noise > kMostNoise) return {};
 
   const int last_year = date_of(profiles.rbegin()->first).year;
   std::set<Time> days;
   std::vector<std::string> names;
-  for (const auto& [rules, proof] : {std::pair(common_holidays(), Proof{1, 3}), {all_yearly_dates(), {2, 5}}}) {
+  for (const auto& [rules, proof] :
+       {std::pair(common_holidays(), Proof{1, 3}), {all_yearly_dates(), {2, 5}}}) {
     for (const YearlyDate& rule : rules) {
       if (!accept(rule, proof, last_year, likeness)) continue;
       if (std::ranges::count(names, rule.words()) == 0) names.push_back(rule.words());
-      for (int year = std::max(1, last_year - kYearsListed); year <= std::min(9998, last_year + kYearsListed); ++year)
+      for (int year = std::max(1, last_year - kYearsListed); year <= std::min(9998, last_year + kYearsListed);
+           ++year)
         days.insert(rule.in_year(year));
     }
   }
   if (!names.empty()) {
-    notes.push_back(fmt::format("These days look like Sundays in '{}', and count as holidays each year: {}. "
-                                "--holidays takes a list of your own, or 'none'.",
-                                target.source, fmt::join(names, ", ")));
+    notes.push_back(
+        fmt::format("These days look like Sundays in '{}', and count as holidays each year: {}. "
+                    "--holidays takes a list of your own, or 'none'.",
+                    target.source, fmt::join(names, ", ")));
   }
   return {days.begin(), days.end()};
 }

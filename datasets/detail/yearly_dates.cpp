@@ -35,20 +35,23 @@ void add_feasts(std::initializer_list<int> days, std::vector<YearlyDate>& dates)
 
 Time YearlyDate::in_year(int year) const {
   if (kind == Kind::after_easter) return easter_sunday(year) + day * kDay;
-  const Time date = day > 0 ? midnight({year, month, day}) : midnight_in_month(year * 12 + month, 1) + day * kDay;
+  const Time date =
+      day > 0 ? midnight({year, month, day}) : midnight_in_month(year * 12 + month, 1) + day * kDay;
   if (kind == Kind::weekday_from) return first_from(date, weekday);
   return kind == Kind::off_weekend && weekday_of(date) > kFriday ? first_from(date, kMonday) : date;
 }
 
 std::string YearlyDate::words() const {
-  constexpr std::array kMonths{"Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
+  constexpr std::array kMonths{"Jan", "Feb", "Mar", "Apr", "May", "Jun",
+                               "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
   constexpr std::array kWeekdays{"Mon", "Tue", "Wed", "Thu", "Fri"};
   constexpr std::array kOrdinals{"1st", "2nd", "3rd", "4th"};
   if (kind == Kind::after_easter) return fmt::format("Easter {:+}", day);
   const char* name = kMonths.at(month - 1);
   if (kind != Kind::weekday_from) return fmt::format("{} {}", day, name);
   if (day > 0 && day % 7 != 1) return fmt::format("the {} from {} {}", kWeekdays.at(weekday), day, name);
-  return fmt::format("the {} {} of {}", day > 0 ? kOrdinals.at(day / 7) : "last", kWeekdays.at(weekday), name);
+  return fmt::format("the {} {} of {}", day > 0 ? kOrdinals.at(day / 7) : "last", kWeekdays.at(weekday),
+                     name);
 }
 
 std::vector<YearlyDate> common_holidays() {
@@ -56,12 +59,31 @@ std::vector<YearlyDate> common_holidays() {
   for (const auto& [month, day] : {std::pair{12, 25}, {1, 1}}) add_date(month, day, dates);
   // Good Friday, Easter Monday, Ascension and Whit Monday.
   add_feasts({-2, 1, 39, 50}, dates);
-  for (const auto& [month, day] : {std::pair{1, 15}, {2, 15}, {5, 1}, {5, 18}, {5, kLastWeek}, {6, 8}, {8, 1}, {8, kLastWeek},
-                                   {9, 1}, {10, 8}})
+  for (const auto& [month, day] : {std::pair{1, 15},
+                                   {2, 15},
+                                   {5, 1},
+                                   {5, 18},
+                                   {5, kLastWeek},
+                                   {6, 8},
+                                   {8, 1},
+                                   {8, kLastWeek},
+                                   {9, 1},
+                                   {10, 8}})
     dates.push_back({Kind::weekday_from, month, day, kMonday});
   dates.insert(dates.end(), {{Kind::weekday_from, 11, 22, kThursday}, {Kind::weekday_from, 11, 23, kFriday}});
-  for (const auto& [month, day] : {std::pair{12, 26}, {12, 24}, {12, 31}, {5, 1}, {1, 26}, {4, 25}, {7, 1}, {7, 4},
-                                   {7, 14}, {8, 15}, {10, 3}, {11, 1}, {11, 11}})
+  for (const auto& [month, day] : {std::pair{12, 26},
+                                   {12, 24},
+                                   {12, 31},
+                                   {5, 1},
+                                   {1, 26},
+                                   {4, 25},
+                                   {7, 1},
+                                   {7, 4},
+                                   {7, 14},
+                                   {8, 15},
+                                   {10, 3},
+                                   {11, 1},
+                                   {11, 11}})
     add_date(month, day, dates);
   return dates;
 }
@@ -72,7 +94,8 @@ std::vector<YearlyDate> all_yearly_dates() {
   add_feasts({-48, -47, -3, 60}, dates);
   for (int month = 1; month <= 12; ++month) {
     for (int weekday = kMonday; weekday <= kFriday; ++weekday) {
-      for (const int day : {1, 8, 15, 22, kLastWeek}) dates.push_back({Kind::weekday_from, month, day, weekday});
+      for (const int day : {1, 8, 15, 22, kLastWeek})
+        dates.push_back({Kind::weekday_from, month, day, weekday});
     }
   }
   for (Time time = midnight({2001}); time < midnight({2002}); time += kDay)

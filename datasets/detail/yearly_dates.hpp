@@ -10,10 +10,10 @@ namespace tidegate::detail {
 /// A rule that picks one day of each year.
 struct YearlyDate {
   enum class Kind {
-    fixed,           ///< `day` of the month
-    off_weekend,     ///< the same, or the Monday after it if that is a Saturday or Sunday
-    weekday_from,    ///< the first `weekday` on or after `day`, where -7 is a week before the month ends
-    after_easter,    ///< `day` days after Easter Sunday in the West
+    fixed,         ///< `day` of the month
+    off_weekend,   ///< the same, or the Monday after it if that is a Saturday or Sunday
+    weekday_from,  ///< the first `weekday` on or after `day`, where -7 is a week before the month ends
+    after_easter,  ///< `day` days after Easter Sunday in the West
   };
 
   Kind kind;

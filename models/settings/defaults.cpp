@@ -21,7 +21,8 @@ void settle(int& setting, int value) {
 
 /// Twelve seasons. It needs next to no training windows, so a short file gives nearly all its rows.
 int structural_lookback(const Settings& settings, const Dataset& data) {
-  const int wanted = static_cast<int>(std::clamp<Index>(Index{12} * settings.season, 96, Structural::kMostSteps));
+  const int wanted =
+      static_cast<int>(std::clamp<Index>(Index{12} * settings.season, 96, Structural::kMostSteps));
   return std::clamp(data.longest_lookback - data.gap - data.horizon, 1, wanted);
 }
 
@@ -98,9 +99,7 @@ std::vector<std::string> default_candidates(const Settings& settings, const Data
   names.emplace_back("naive");
   if (is_free && settings.season > 1) names.emplace_back("seasonal_naive");
   names.push_back(is_free && settings.data.calendar ? "ridge" : fmt::format("ridge:lookback={}", lookback));
-  if (can_transform)
-    names.push_back(
-        fmt::format("ridge:transform={}:lookback={}", curve, lookback));
+  if (can_transform) names.push_back(fmt::format("ridge:transform={}:lookback={}", curve, lookback));
   return names;
 }
 

@@ -15,7 +15,8 @@ struct Preset {
 constexpr const char* kLiteral =
     "features=none calendar=false floor_at_zero=false anchor=none ridge=false segment=1 epoch_windows=0 "
     "batch_size=64 scaler=standard head=linear loss=mse optimizer=adam learning_rate=1e-3 weight_decay=0 "
-    "balance=false averaging=0 validation_windows=0 retrain=false clip_norm=0 plateau_patience=0 epochs=50 patience=10 ";
+    "balance=false averaging=0 validation_windows=0 retrain=false clip_norm=0 plateau_patience=0 epochs=50 "
+    "patience=10 ";
 
 constexpr Preset kPresets[] = {
     {"bigru", "model=bigru lookback=72 horizon=24 hidden=64 layers=2 dropout=0.2"},

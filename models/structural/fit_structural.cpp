@@ -105,7 +105,7 @@ class Evidence {
 }  // namespace
 
 double fit_structural(const Model& model, const Tables& tables, const std::vector<int32_t>& origins,
-                    const kernels::BackendPtr& backend) {
+                      const kernels::BackendPtr& backend) {
   const std::optional<Structural>& fitted = model.structural();
   if (!fitted) return 0;
   const Index horizon = fitted->weight().size(0), count = fitted->weight().size(1),

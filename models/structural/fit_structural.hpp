@@ -8,6 +8,6 @@ namespace tidegate {
 /// over many processes, each weighed by how well it explains those rows. Any other model is left as it is.
 /// Returns the log-likelihood of the rows, up to a constant that no transform changes.
 double fit_structural(const Model& model, const Tables& tables, const std::vector<int32_t>& origins,
-                    const kernels::BackendPtr& backend);
+                      const kernels::BackendPtr& backend);
 
 }  // namespace tidegate

@@ -26,8 +26,8 @@ Loss named_loss(const std::string& name, const TrainSettings& train, const Model
 }
 
 /// [batch, steps, targets]. A far step, or one after a restless window, is mostly noise, and a network that
-/// takes it at full weight learns that noise by heart before the signal. These weights are known at the origin,
-/// so the best forecast stays the same.
+/// takes it at full weight learns that noise by heart before the signal. These weights are known at the
+/// origin, so the best forecast stays the same.
 Tensor clarity(const Model& model, const Tensor& history) {
   const Steps steps = model.steps_ahead();
   std::vector<float> nearness(steps.count);

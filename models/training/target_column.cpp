@@ -12,7 +12,8 @@ std::vector<float> column_of(const Tensor& table, Index column) {
   return values;
 }
 
-std::vector<float> target_column(const Tensor& table, const Model& model, Index target, const kernels::BackendPtr& backend) {
+std::vector<float> target_column(const Tensor& table, const Model& model, Index target,
+                                 const kernels::BackendPtr& backend) {
   std::vector<float> values = column_of(table, target);
   const std::string& kind = model.settings().model.transform;
   if (kind == "none" || !Transform::suits(model.schema())) return values;

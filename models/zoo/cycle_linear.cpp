@@ -18,8 +18,8 @@ Network make_cycle_linear(Parameters& parameters, const ModelSettings& model, co
   const auto forward = [=](const NetworkInput& input) -> NetworkOutput {
     const Index batch = input.targets.size(0);
     // [batch, targets, period, cycles]
-    const Tensor by_point = transpose(
-        reshape(in_segments(input.targets, period), {batch, cycles, period, size.targets}), 1, 3);
+    const Tensor by_point =
+        transpose(reshape(in_segments(input.targets, period), {batch, cycles, period, size.targets}), 1, 3);
     const Tensor means = reshape(mean(by_point, 2), {batch, size.targets, 1, cycles});
     const Tensor sums =
         reshape(of_means(means) + of_shapes(by_point - means), {batch, size.targets, period, ahead, -1});

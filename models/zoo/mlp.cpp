@@ -80,7 +80,8 @@ Network make_mlp(Parameters& parameters, const ModelSettings& model, const Netwo
   return {head.last_layers(), [=](const NetworkInput& input) -> NetworkOutput {
             const Index batch = input.targets.size(0);
             std::vector<Tensor> common;
-            if (input.others) common.push_back(reshape(latest_and_changes(of_others, input.others), {batch, -1}));
+            if (input.others)
+              common.push_back(reshape(latest_and_changes(of_others, input.others), {batch, -1}));
             for (size_t i = 0; i < embeddings.size(); ++i) {
               const Index steps = std::min(size.lookback, kCategorySteps);
               common.push_back(0.3 * mean(embeddings[i](slice(input.categories[i], 1, -steps, steps)), 1));

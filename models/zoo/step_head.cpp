@@ -63,7 +63,10 @@ StepHead::StepHead(Parameters& parameters, const NetworkSize& size, Index width,
       context_(parameters, "head.context", summary_width, size.targets / summaries_ * width),
       direct_(parameters, "head.direct", summary_width,
               size.targets / summaries_ * size.horizon * size.outputs),
-      step_(parameters, "head.step", earlier_ + (has_statistics() ? kStatistics : 0) + size.future_columns + 2 * kOvertones * size.waves, width),
+      step_(
+          parameters, "head.step",
+          earlier_ + (has_statistics() ? kStatistics : 0) + size.future_columns + 2 * kOvertones * size.waves,
+          width),
       hidden_(parameters, "head.hidden", width, width),
       output_(parameters, "head.output", width, size.outputs + earlier_),
       position_(parameters.add_uniform("head.position", {size.horizon, width}, 0.1)) {}

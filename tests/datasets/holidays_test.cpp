@@ -34,7 +34,8 @@ std::set<std::string> holidays_in(const std::string& year, const Dataset& data) 
 TEST_CASE("yearly dates fall where the calendar has them") {
   using Kind = YearlyDate::Kind;
   // The earliest and latest Easters, and the two years that Gauss's first rule gets wrong.
-  for (const char* easter : {"1818-03-22", "1943-04-25", "1954-04-18", "1981-04-19", "2024-03-31", "2038-04-25"})
+  for (const char* easter :
+       {"1818-03-22", "1943-04-25", "1954-04-18", "1981-04-19", "2024-03-31", "2038-04-25"})
     CHECK(day_of(YearlyDate{Kind::after_easter, 0, 0}.in_year(std::stoi(easter))) == easter);
   const YearlyDate thanksgiving{Kind::weekday_from, 11, 22, 3}, last_monday{Kind::weekday_from, 12, -7, 0};
   CHECK(day_of(thanksgiving.in_year(2024)) == "2024-11-28");

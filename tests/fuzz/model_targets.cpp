@@ -171,8 +171,8 @@ Seeds model_seeds() {
         "model=gru readout=attention series=shop", "model=bigru head=linear loss=quantile strategy=recursive",
         "model=attention_gru downsample=true timezone=Europe/Berlin", "model=transformer_bigru segment=2",
         "model=cnn_bigru head=mlp angles=x", "model=seq2seq loss=gaussian", "model=segment_gru target=y,x",
-        "model=lstm spikes=true limits=y=0:30", "model=mlp anchor=mean", "model=cycle_linear", "model=structural",
-        "model=auto candidates=naive,ridge,gru"}) {
+        "model=lstm spikes=true limits=y=0:30", "model=mlp anchor=mean", "model=cycle_linear",
+        "model=structural", "model=auto candidates=naive,ridge,gru"}) {
     const Model model = tiny_model(words);
     Sections sections = sections_of(model);
     seeds[words] = join_sections(sections);

@@ -123,10 +123,12 @@ TEST_CASE("bad candidates are refused by name") {
   CHECK_THAT(refused("gru:lookback=5000"), mentions("Too few rows"));
 }
 
-TEST_CASE("the head for every step and cycle_linear copy the same point of the last season, after a gap too") {
+TEST_CASE(
+    "the head for every step and cycle_linear copy the same point of the last season, after a gap too") {
   // The pattern is redrawn every 40 cycles, so neither the calendar nor the weights can hold it.
   const auto pattern = [](int row) { return fmt::to_string(Random(row / 200 * 5 + row % 5).normal()); };
-  const std::string words = GENERATE("model=mlp", "model=gru gap=3 horizon=7", "model=cycle_linear gap=3 horizon=7");
+  const std::string words =
+      GENERATE("model=mlp", "model=gru gap=3 horizon=7", "model=cycle_linear gap=3 horizon=7");
   const Scoreboard board =
       fit_text(hourly("y", 3000, pattern),
                "season=5 lookback=10 ridge=false calendar=false learning_rate=0.02 epochs=6 " + words)

@@ -17,8 +17,8 @@ double season_at(int month) { return std::sin(month * std::numbers::pi / 6) + (m
 TEST_CASE("on a wandering level under noise, the structural model is exponential smoothing") {
   Random random(1);
   double level = 0;
-  const std::string text =
-      hourly("y", 3000, [&](int) { return fmt::to_string((level += 0.5 * random.normal()) + random.normal()); });
+  const std::string text = hourly(
+      "y", 3000, [&](int) { return fmt::to_string((level += 0.5 * random.normal()) + random.normal()); });
   const Model model = fit_text(text, "model=structural lookback=40 season=1").model;
   // The Kalman filter's steady state, where the level's variance is a quarter of the noise's.
   const double kept = (2.25 - std::sqrt(0.25 * 0.25 + 1)) / 2;

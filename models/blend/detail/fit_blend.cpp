@@ -9,6 +9,7 @@
 #include <tidegate/models/blend/detail/side_by_side.hpp>
 #include <tidegate/models/blend/detail/weighing.hpp>
 #include <tidegate/models/continuation.hpp>
+#include <tidegate/models/detail/fit_stages.hpp>
 #include <tidegate/models/ridge/fit_ridge.hpp>
 #include <tidegate/models/settings/defaults.hpp>
 #include <tidegate/models/settings/variants.hpp>
@@ -17,10 +18,6 @@ namespace tidegate {
 namespace {
 
 using End = TrainingLog::End;
-
-bool is_network(const Candidate& candidate) {
-  return find_network(candidate.trained.model.settings().model.name) != nullptr;
-}
 
 /// Each candidate has a seed of its own and one thread, so that no result depends on the number of cores.
 Settings candidate_settings(const std::string& name, size_t number, Settings base) {
@@ -84,7 +81,7 @@ int workers_for(const Trained& blend) {
 /// The curves of the network that weighs most, with the steps of them all.
 TrainingLog joint_log(const std::vector<Candidate>& candidates) {
   const auto rank = [](const Candidate& candidate) {
-    return std::pair(is_network(candidate), candidate.weight);
+    return std::pair(candidate.is_network(), candidate.weight);
   };
   TrainingLog log = std::ranges::max_element(candidates, {}, rank)->trained.training;
   log.steps = 0;
@@ -115,7 +112,7 @@ Trained fit_blend(const Settings& settings, const Tables& tables, const FitObser
   std::vector<kernels::BackendPtr> devices;
   for (const Candidate& candidate : candidates) {
     const Trained& own = candidate.trained;
-    devices.push_back(is_network(candidate)
+    devices.push_back(candidate.is_network()
                           ? training_backend(own.model, tables, own.windows.train, blend.notes)
                           : nullptr);
     if (devices.back() && !devices.back()->on_host()) blend.kernels = devices.back()->name();
@@ -148,8 +145,8 @@ std::string describe_choice(const Trained& blend) {
   text += fmt::format(" of {} candidates. On the validation part, {} did best, and ", all.size(), best.name);
   text += heaviest.name == "naive" && &best != &heaviest ? "naive so nearly as well that it weighs most."
           : members == 1                                 ? "no other came near it."
-                         : "the other members came near it or improved the blend.";
-  if (std::ranges::none_of(all, is_network))
+                                                         : "the others weigh by how near they came.";
+  if (std::ranges::none_of(all, &Candidate::is_network))
     text += fmt::format(" No network was tried: by default that takes {} training windows.",
                         kFewestWindowsForNetworks);
   return text;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <tidegate/models/detail/fit_stages.hpp>
+#include <tidegate/models/detail/second_training.hpp>
 
 namespace tidegate {
 

@@ -60,7 +60,9 @@ double independent_windows(const Trained& candidate, const Dataset& data) {
   return std::ssize(candidate.windows.validation) / (data.horizon * std::sqrt(data.series.size()));
 }
 
-const std::string& model_of(const Candidate& candidate) { return candidate.trained.model.settings().model.name; }
+const std::string& model_of(const Candidate& candidate) {
+  return candidate.trained.model.settings().model.name;
+}
 
 /// What a candidate weighs before validation.
 double prior_weight(const Candidate& candidate, const std::vector<Candidate>& all, double windows) {
@@ -84,9 +86,8 @@ void choose_weights(std::vector<Candidate>& candidates, double windows) {
   double total = 0;
   for (Candidate& candidate : candidates) {
     const double error = candidate.validation_error;
-    const double merit = error == best                       ? 1
-                         : candidate.trained.model.settings().lookback > kLongLookback ? 0
-                                                             : std::pow(best / error, 3 * std::sqrt(windows));
+    const bool is_too_long = candidate.trained.model.settings().lookback > kLongLookback;
+    const double merit = error == best ? 1 : is_too_long ? 0 : std::pow(best / error, 3 * std::sqrt(windows));
     total += candidate.weight = std::max(1e-9, prior_weight(candidate, candidates, windows)) * merit;
   }
   for (Candidate& candidate : candidates) candidate.weight /= total;
@@ -139,7 +140,8 @@ double weigh(std::vector<Candidate>& candidates, const Settings& settings, const
                  trust = windows * windows / (windows * windows + 25);
     choose_weights(candidates, windows);
     // Where the truth is linear or repeats itself, every other member only adds noise.
-    for (const char* name : {"seasonal_naive", "ridge"}) Leaning{-0.03, 0, trust}.apply(name, candidates, error);
+    for (const char* name : {"seasonal_naive", "ridge"})
+      Leaning{-0.03, 0, trust}.apply(name, candidates, error);
     // A small gain over repeating the last value is mostly luck, or a passing regime.
     Leaning{0, 0.1, trust}.apply("naive", candidates, error);
     drop_slight_members(candidates);
