@@ -17,13 +17,12 @@ Network make_cycle_linear(Parameters& parameters, const ModelSettings& model, co
 
   const auto forward = [=](const NetworkInput& input) -> NetworkOutput {
     const Index batch = input.targets.size(0);
-    // [batch, targets, period, cycles]
     const Tensor by_point =
-        transpose(reshape(in_segments(input.targets, period), {batch, cycles, period, size.targets}), 1, 3);
-    const Tensor means = reshape(mean(by_point, 2), {batch, size.targets, 1, cycles});
+        reshape(transpose(in_segments(input.targets, period), 1, 2), {batch, period, size.targets, cycles});
+    const Tensor means = reshape(mean(by_point, 1), {batch, 1, size.targets, cycles});
     const Tensor sums =
-        reshape(of_means(means) + of_shapes(by_point - means), {batch, size.targets, period, ahead, -1});
-    const Tensor steps = reshape(transpose(sums, 1, 3), {batch, ahead * period, -1});
+        reshape(of_means(means) + of_shapes(by_point - means), {batch, -1, ahead, size.outputs});
+    const Tensor steps = reshape(transpose(sums, 1, 2), {batch, ahead * period, -1});
     return {slice(steps, 1, size.gap, size.horizon)};
   };
   return {.last_layers = {of_means, of_shapes}, .forward = forward, .starts_from_level = true};
