@@ -53,7 +53,7 @@ inline std::vector<std::string> zoo_variants() {
        "model=segment_gru target=all layers=2 hidden=7 segment=3",
        "model=mlp target=y,x loss=quantile anchor=last_and_spread transform=log gap=3 season=5 layers=2",
        "model=mlp head=mlp anchor=recent_mean transform=root ridge=false", "model=ridge transform=log",
-       "model=structural transform=root target=y,x gap=2 lookback=auto",
+       "model=structural transform=root target=y,x gap=2 season=5",
        "model=cycle_linear target=y,x loss=quantile gap=2 segment=5",
        "model=auto loss=gaussian strategy=recursive calendar=false lookback=auto",
        "model=seq2seq strategy=recursive target=y,x", "model=lstm layers=2 strategy=recursive lookback=1",

@@ -14,16 +14,23 @@ double season_at(int month) { return std::sin(month * std::numbers::pi / 6) + (m
 
 }  // namespace
 
-TEST_CASE("on a wandering level under noise, the structural model is exponential smoothing") {
-  Random random(1);
-  double level = 0;
-  const std::string text = hourly(
-      "y", 3000, [&](int) { return fmt::to_string((level += 0.5 * random.normal()) + random.normal()); });
-  const Model model = fit_text(text, "model=structural lookback=40 season=1").model;
-  // The Kalman filter's steady state, where the level's variance is a quarter of the noise's.
+TEST_CASE("on a wandering level under noise, the structural model errs as little as the Kalman filter") {
+  Random random(GENERATE(1, 2));
+  // The filter's steady state, where the level's variance is a quarter of the noise's.
   const double kept = (2.25 - std::sqrt(0.25 * 0.25 + 1)) / 2;
-  const std::span weights = model.parameters().find("structural.weight").values();
-  for (int age = 1; age <= 39; ++age) CHECK(weights[39 - age] == Approx(-std::pow(kept, age)).margin(0.06));
+  double level = 0, estimate = 0;
+  std::vector<double> best_errors;
+  const std::string text = hourly("y", 3000, [&](int) {
+    level += 0.5 * random.normal();
+    const double value = level + random.normal();
+    best_errors.push_back(std::abs(value - estimate));
+    estimate = kept * estimate + (1 - kept) * value;
+    return fmt::to_string(value);
+  });
+  const FitResult result = fit_text(text, "model=structural lookback=40 season=1 horizon=1");
+  double best = 0;
+  for (const int origin : result.windows.test) best += best_errors[origin + 1];
+  CHECK(result.test.model.scores.mae == Approx(best / result.windows.test.size()).epsilon(0.02));
 }
 
 TEST_CASE("the structural model carries on a trend and a season from four years, after a gap too") {
