@@ -79,6 +79,8 @@ class Backtester {
     const double training_share = split[0] / (split[0] + split[1]);
     split = {training_share, 1 - training_share, 0};
     recipe_.data.holiday_dates = model.schema().holidays;
+    // Its candidates name their own.
+    if (!model.members().empty()) recipe_.lookback = kAuto;
     recipe_.train.init.clear();
     recipe_.device = compute.device;
     recipe_.precision = compute.precision;
@@ -88,7 +90,7 @@ class Backtester {
   Backtest run() {
     const Dataset& data = *tables_.data;
     const std::vector<int32_t> origins =
-        list_origins(data, recipe_.lookback, first_time(model_, data, options_), options_.stride);
+        list_origins(data, model_.settings().lookback, first_time(model_, data, options_), options_.stride);
     if (origins.empty()) {
       throw InputError(
           fmt::format("{} has no whole horizon to backtest after {}. Give later data, or an earlier --from "

@@ -62,30 +62,48 @@ Profile usual_profile(const Profiles& profiles, Time day, std::initializer_list<
   return usual;
 }
 
+Profile operator-(Profile left, const Profile& right) {
+  std::ranges::transform(left, right, left.begin(), std::minus());
+  return left;
+}
+
+/// Over the hours that both have. Going `by_shape` leaves out each one's mean.
+double inner_product(const Profile& left, const Profile& right, bool by_shape) {
+  double hours = 0, left_sum = 0, right_sum = 0, products = 0;
+  for (int hour = 0; hour < kHours; ++hour) {
+    if (std::isnan(left[hour] + right[hour])) continue;
+    ++hours;
+    left_sum += left[hour];
+    right_sum += right[hour];
+    products += left[hour] * right[hour];
+  }
+  return !by_shape ? products : hours < 4 ? 0 : products - left_sum * right_sum / hours;
+}
+
 /// For each working day, how far it lies on the way from the same weekday (0) to the Sundays (1) around it.
 class SundayLikeness {
  public:
-  /// Going `by_shape` leaves out each day's mean, which the weather may move more than the week does.
+  /// The weather may move a day's mean more than the week does, and then its shape tells more.
   SundayLikeness(const Profiles& profiles, bool by_shape) {
+    Profile mondays_way{};
+    int fridays = 0, fridays_like_mondays = 0;
     for (const auto& [day, profile] : profiles) {
-      if (weekday_of(day) > 4) continue;
-      const Profile usual = usual_profile(profiles, day, {-3, -2, -1, 1, 2, 3}),
-                    sunday =
-                        usual_profile(profiles, day + (6 - weekday_of(day)) * kDay, {-3, -2, -1, 0, 1, 2});
-      double hours = 0, moved = 0, way = 0, product = 0, square = 0;
-      for (int hour = 0; hour < kHours; ++hour) {
-        const double own = profile[hour] - usual[hour], full = sunday[hour] - usual[hour];
-        if (std::isnan(own + full)) continue;
-        ++hours;
-        moved += own;
-        way += full;
-        product += own * full;
-        square += full * full;
+      const auto weekday = weekday_of(day);
+      if (weekday > 4) continue;
+      const Profile usual = usual_profile(profiles, day, {-3, -2, -1, 1, 2, 3}), moved = profile - usual;
+      Profile way = usual_profile(profiles, day + (6 - weekday) * kDay, {-3, -2, -1, 0, 1, 2}) - usual;
+      if (weekday == 0) mondays_way = way;
+      if (weekday == 4) {
+        ++fridays;
+        fridays_like_mondays += inner_product(way, mondays_way, by_shape) > 0 ? 1 : 0;
       }
-      if (by_shape && hours < 4) continue;
-      const double length = by_shape ? square - way * way / hours : square;
-      if (length > 1e-9) days[day] = (by_shape ? product - moved * way / hours : product) / length;
+      // An hour that the day lacks is no part of its way.
+      for (int hour = 0; hour < kHours; ++hour) way[hour] += 0 * moved[hour];
+      if (const double length = inner_product(way, way, by_shape); length > 1e-9)
+        days[day] = inner_product(moved, way, by_shape) / length;
     }
+    // On a smooth trend, Sundays differ from Mondays one way and from Fridays the other.
+    if (4 * fridays_like_mondays < 3 * fridays) return;
     std::vector<double> sizes;
     sizes.reserve(days.size());
     for (const auto& [day, likeness] : days) sizes.push_back(std::abs(likeness));
@@ -151,7 +169,7 @@ std::vector<Time> find_holidays(const TrainingPart& training, const Column& colu
   }
   if (!names.empty()) {
     notes.push_back(
-        fmt::format("These days look like Sundays in '{}', and count as holidays each year: {}. "
+        fmt::format("These days look like Sundays in '{}', so the calendar has them as holidays: {}. "
                     "--holidays takes a list of your own, or 'none'.",
                     target.source, fmt::join(names, ", ")));
   }

@@ -19,11 +19,12 @@ void settle(int& setting, int value) {
   if (setting == kAuto) setting = value;
 }
 
-/// Twelve seasons. It needs next to no training windows, so a short file gives nearly all its rows.
+/// Twelve seasons, or what is set, as far as the training part reaches: one training window is enough.
 int structural_lookback(const Settings& settings, const Dataset& data) {
-  const int wanted =
-      static_cast<int>(std::clamp<Index>(Index{12} * settings.season, 96, Structural::kMostSteps));
-  return std::clamp(data.longest_lookback - data.gap - data.horizon, 1, wanted);
+  const Index wanted = settings.lookback != kAuto
+                           ? settings.lookback
+                           : std::clamp<Index>(Index{12} * settings.season, 96, Structural::kMostSteps);
+  return static_cast<int>(std::clamp<Index>(data.longest_lookback - data.gap - data.horizon, 1, wanted));
 }
 
 /// Two horizons, two short seasons, and the week where it is affordable; never most of the training part.
@@ -155,6 +156,7 @@ Settings resolve_settings(Settings settings, const Dataset& data) {
   settle(settings.season, seasons.empty() ? 1 : seasons[0]);
   settle(settings.threads, cpu_backend(settings)->threads());
   if (model.name == kAutoModel) model.candidates = resolve_candidates(settings, data);
+  if (model.name == kStructuralModel) settings.lookback = structural_lookback(settings, data);
   settle(settings.lookback, default_lookback(settings, data));
   // Each candidate settles the rest for itself.
   if (model.name == kAutoModel) return settings;

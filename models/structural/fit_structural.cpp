@@ -23,15 +23,15 @@ struct Stretch {
   RowRange rows;
 };
 
-/// A missing value would pass for a calm step, so a stretch may have few.
-bool is_well_observed(const Dataset& data, Stretch stretch) {
-  int missing = 0;
+double missing_share(const Dataset& data, Stretch stretch) {
+  double missing = 0;
   for (int row = stretch.rows.begin; row < stretch.rows.end; ++row)
     missing += std::isnan(data.observed[row * data.schema.target_count() + stretch.target]) ? 1 : 0;
-  return 5 * missing <= stretch.rows.size();
+  return missing / stretch.rows.size();
 }
 
-std::vector<Stretch> latest_stretches(const Dataset& data, const std::vector<int32_t>& origins) {
+std::vector<Stretch> latest_stretches(const Dataset& data, const std::vector<int32_t>& origins,
+                                      double most_missing) {
   std::vector<int> ends(data.series.size());
   for (const int32_t origin : origins) {
     int& end = ends[&data.series_of(origin) - data.series.data()];
@@ -45,7 +45,7 @@ std::vector<Stretch> latest_stretches(const Dataset& data, const std::vector<int
       while (first < ends[series] && std::isnan(data.observed[first * targets + target])) ++first;
       for (int end = ends[series]; end > first + 2 && left > 0; end -= kStretchRows) {
         const Stretch stretch{target, {std::max(first, end - kStretchRows), end}};
-        if (!is_well_observed(data, stretch)) continue;
+        if (missing_share(data, stretch) > most_missing) continue;
         stretches.push_back(stretch);
         --left;
       }
@@ -109,10 +109,13 @@ double fit_structural(const Model& model, const Tables& tables, const std::vecto
   const std::optional<Structural>& fitted = model.structural();
   if (!fitted) return 0;
   const Index horizon = fitted->weight().size(0), count = fitted->weight().size(1),
-              steps = model.settings().gap + horizon;
-  const Matrix parts =
-      structural::part_covariances(std::max<Index>(kStretchRows, count + steps), model.settings().season);
-  const Evidence evidence(model, tables, latest_stretches(*tables.data, origins), backend);
+              gap = model.settings().gap;
+  const Matrix parts = structural::part_covariances(std::max<Index>(kStretchRows, count + gap + horizon),
+                                                    model.settings().season);
+  // A missing value passes for a calm step, so stretches with many are a last resort.
+  std::vector<Stretch> stretches = latest_stretches(*tables.data, origins, 0.2);
+  if (stretches.empty()) stretches = latest_stretches(*tables.data, origins, 0.9);
+  const Evidence evidence(model, tables, std::move(stretches), backend);
 
   Random random(0);
   std::multimap<double, Process, std::greater<>> likeliest;
@@ -121,15 +124,15 @@ double fit_structural(const Model& model, const Tables& tables, const std::vecto
     likeliest.emplace(evidence.log_likelihood(process, parts), process);
   }
   constexpr double kSlightShare = 0.005;
-  Matrix weights = Matrix::Zero(count, steps);
+  Matrix weights = Matrix::Zero(count, horizon);
   double total = 0;
   for (const auto& [log_likelihood, process] : likeliest) {
     const double share = std::exp(log_likelihood - likeliest.begin()->first);
     if (share < kSlightShare * total) break;
-    weights += share * process.forecast_weights(parts, count, steps);
+    weights += share * process.forecast_weights(parts, count, gap, horizon);
     total += share;
   }
-  const Matrix by_step = weights.rightCols(horizon).transpose() / total;
+  const Matrix by_step = weights.transpose() / total;
   fitted->weight().assign({by_step.data(), by_step.data() + by_step.size()});
   return likeliest.begin()->first + std::log(total);
 }

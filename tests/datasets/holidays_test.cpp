@@ -57,6 +57,16 @@ TEST_CASE("yearly dates that look like Sundays become holidays, in later years t
   CHECK(prepared(text, {.calendar = false}).schema.holidays.empty());
 }
 
+TEST_CASE("a smooth trend has no Sundays, and so no holidays") {
+  // A meter's reading, which runs ahead each Christmas.
+  Random random(1);
+  const std::string text = csv("day,y", 1827, [&](int row) {
+    const std::string day = written(kMonday + row * kDay, "%F");
+    return fmt::format("{},{}", day, row + 0.01 * random.normal() + (day.ends_with("12-25") ? 1.5 : 0));
+  });
+  CHECK(prepared(text).schema.holidays.empty());
+}
+
 TEST_CASE("noise, a single outage and days after the training part make no holidays") {
   CHECK(prepared(daily_load({}, 20, GENERATE(1, 2, 3))).schema.holidays.empty());
   CHECK(prepared(daily_load({"12-25"}, 0)).schema.holidays.empty());

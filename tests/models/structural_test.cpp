@@ -1,3 +1,4 @@
+#include <tidegate/models/backtest.hpp>
 #include <tidegate/tests/models/samples.hpp>
 
 #include <numbers>
@@ -61,4 +62,21 @@ TEST_CASE("with a flat series or a window of one step, the structural model repe
   for (const double value : flat.forecast.traces[0].forecast) CHECK(value == Approx(7));
   const FitResult blind = fit_text(monthly(60, wiggle), "model=structural lookback=1");
   for (const double value : blind.forecast.traces[0].forecast) CHECK(value == Approx(wiggle(59)));
+}
+
+TEST_CASE("a structural model that reads all of its training part is refitted on fewer rows") {
+  const std::string text = monthly(72, [](int month) { return 100 + 2 * month + 20 * season_at(month); });
+  const Model model =
+      fit_text(text, GENERATE("model=structural lookback=auto", "model=auto lookback=auto")).model;
+  const Scoreboard board =
+      backtest(model, parse_table(text), {.from = "2004-06-01", .refit_every = 12}).scores;
+  CHECK(board.model.scores.mae < 0.2 * board.baselines[0].scores.mae);
+}
+
+TEST_CASE("the structural model learns the day of a shop that has no values at night") {
+  const auto sales = [](int row) {
+    return row % 24 < 6 ? "NA" : fmt::to_string(50 + 3 * wiggle(row % 24) + 0.1 * wiggle(row));
+  };
+  const Scoreboard board = fit_text(hourly("y", 1000, sales), "model=structural lookback=auto").test;
+  CHECK(board.model.scores.mae < 0.2 * board.baselines[0].scores.mae);
 }

@@ -143,9 +143,13 @@ std::string describe_choice(const Trained& blend) {
   const Candidate& heaviest = *std::ranges::max_element(all, {}, &Candidate::weight);
   std::string text = members == 1 ? "auto chose " + heaviest.name : fmt::format("auto blends {}", members);
   text += fmt::format(" of {} candidates. On the validation part, {} did best, and ", all.size(), best.name);
-  text += heaviest.name == "naive" && &best != &heaviest ? "naive so nearly as well that it weighs most."
-          : members == 1                                 ? "no other came near it."
-                                                         : "the others weigh by how near they came.";
+  if (&best == &heaviest) {
+    text += members == 1 ? "no other came near it." : "the others weigh by how near they came.";
+  } else if (heaviest.trained.model.structural()) {
+    text += "a structural model weighs most, since validation is too short to overturn it.";
+  } else {
+    text += heaviest.name + " so nearly as well that it weighs most.";
+  }
   if (std::ranges::none_of(all, &Candidate::is_network))
     text += fmt::format(" No network was tried: by default that takes {} training windows.",
                         kFewestWindowsForNetworks);

@@ -3,6 +3,7 @@
 #include <array>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace tidegate::structural {
 namespace {
@@ -66,12 +67,13 @@ Matrix Process::factor(const Matrix& parts, Index count) const {
   return upper;
 }
 
-Matrix Process::forecast_weights(const Matrix& parts, Index count, Index steps) const {
-  const Eigen::RowVectorXd by_lag = covariances(parts, count + steps);
+Matrix Process::forecast_weights(const Matrix& parts, Index count, Index gap, Index steps) const {
+  Eigen::RowVectorXd up_to_lag = covariances(parts, count + gap + steps);
+  std::partial_sum(up_to_lag.begin(), up_to_lag.end(), up_to_lag.begin());
   Matrix weights(count, steps);
   for (Index change = 0; change < count; ++change) {
-    double total = 0;
-    for (Index step = 0; step < steps; ++step) weights(change, step) = total += by_lag[count - change + step];
+    const Index age = count - 1 - change;
+    weights.row(change) = up_to_lag.segment(age + gap + 1, steps).array() - up_to_lag[age];
   }
   const Matrix upper = factor(parts, count);
   regression::substitute_forward(upper, weights);

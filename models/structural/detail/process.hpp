@@ -22,8 +22,8 @@ class Process {
 
   /// U, where UᵀU is the covariance of `count` consecutive changes.
   Matrix factor(const Matrix& parts, Index count) const;
-  /// [count, steps]: the weights of `count` changes in the expected change up to each step after them.
-  Matrix forecast_weights(const Matrix& parts, Index count, Index steps) const;
+  /// [count, steps]: the weights of `count` changes in the expected change up to each step after the gap.
+  Matrix forecast_weights(const Matrix& parts, Index count, Index gap, Index steps) const;
 
  private:
   Eigen::RowVectorXd covariances(const Matrix& parts, Index lags) const;
