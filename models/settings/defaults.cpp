@@ -24,7 +24,11 @@ int structural_lookback(const Settings& settings, const Dataset& data) {
   const Index wanted = settings.lookback != kAuto
                            ? settings.lookback
                            : std::clamp<Index>(Index{12} * settings.season, 96, Structural::kMostSteps);
-  return static_cast<int>(std::clamp<Index>(data.longest_lookback - data.gap - data.horizon, 1, wanted));
+  auto lookback =
+      static_cast<int>(std::clamp<Index>(data.longest_lookback - data.gap - data.horizon, 1, wanted));
+  // Gaps may spoil that one window.
+  while (lookback > 1 && training_origins(data, Part::train, lookback).empty()) lookback -= 1 + lookback / 10;
+  return lookback;
 }
 
 /// Two horizons, two short seasons, and the week where it is affordable; never most of the training part.

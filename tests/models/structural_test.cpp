@@ -80,3 +80,10 @@ TEST_CASE("the structural model learns the day of a shop that has no values at n
   const Scoreboard board = fit_text(hourly("y", 1000, sales), "model=structural lookback=auto").test;
   CHECK(board.model.scores.mae < 0.2 * board.baselines[0].scores.mae);
 }
+
+TEST_CASE("a gap at the end of a short training part shortens the structural model's window") {
+  const std::string text =
+      hourly("y", 60, [](int row) { return row / 3 == 13 || row == 42 ? "NA" : wiggle_text(row); });
+  CHECK(fit_text(text, "model=structural lookback=auto horizon=1").model.settings().lookback == 36);
+  CHECK(fit_text(text, "model=auto lookback=auto horizon=1").test.model.scores.labels == 9);
+}
