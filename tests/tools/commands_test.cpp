@@ -141,11 +141,13 @@ TEST_CASE("by default fit blends candidates, says which, and saves one model") {
   const std::string again = "fit load.csv --config run/config.yaml --out again --force ";
   CHECK_THAT(shell.read("run/config.yaml"), mentions("lookback: auto"));
   CHECK(shell(again + "&& cmp run/model.safetensors again/model.safetensors").status == 0);
-  CHECK(shell(again + "--init run").status == 0);
   REQUIRE(shell(again + "--lookback 30").status == 0);
   CHECK(json::parse(shell.read("again/metrics.json")).at("lookback") == 30);
   CHECK(shell("grep -o 'lookback=[0-9]*' again/config.yaml | sort -u").out == "lookback=30\n");
 
-  REQUIRE(shell("fit load.csv --target y --horizon 4 --set candidates=ridge --out linear").status == 0);
-  CHECK_THAT(shell("fit load.csv --init linear").errors, mentions("baselines alone"));
+  const std::string blend_of = "fit load.csv --target y --horizon 4 --epochs 2 --set candidates=";
+  REQUIRE(shell(blend_of + "mlp,mlp --out networks").status == 0);
+  CHECK(shell("fit load.csv --config networks/config.yaml --init networks --out on").status == 0);
+  REQUIRE(shell(blend_of + "ridge,structural --out linear").status == 0);
+  CHECK_THAT(shell("fit load.csv --init linear").errors, mentions("needs a network"));
 }
