@@ -8,7 +8,6 @@ import contextlib
 import http.client
 import itertools
 import os
-import resource
 import statistics
 import subprocess
 import sys
@@ -21,6 +20,8 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+
+from goals.setup import Row, run
 
 BUILD = Path(__file__).resolve().parent.parent / "build"
 Words = Sequence[str | Path]
@@ -44,14 +45,6 @@ class Cost:
     wall: float
     cpu: float
     megabytes: float
-
-
-@dataclass(frozen=True)
-class Target:
-    work: str
-    target: str
-    measured: str
-    holds: bool
 
 
 def generate(shape: Shape) -> str:
@@ -81,7 +74,7 @@ class Bench:
     def __init__(self, build: Path, scratch: Path, threads: int) -> None:
         self.build, self.scratch, self.threads = build, scratch, threads
         self.tool, self.embedder = build / "tools" / "tidegate", build / "bench" / "features_embedder"
-        self.environment = os.environ | {"OMP_NUM_THREADS": str(threads), "CUDA_VISIBLE_DEVICES": ""}
+        self.variables = {"OMP_NUM_THREADS": str(threads), "CUDA_VISIBLE_DEVICES": ""}
         self.run = scratch / "run"
 
     def file(self, shape: Shape) -> Path:
@@ -91,21 +84,15 @@ class Bench:
         return file
 
     def output(self, command: Words) -> str:
-        finished = subprocess.run(command, capture_output=True, text=True, check=False, env=self.environment)
-        if finished.returncode != 0:
-            sys.exit(f"{' '.join(map(str, command))} failed:\n{finished.stderr}")
-        return finished.stdout
+        return run(*command, **self.variables).output
 
     def cost(self, command: Words) -> Cost:
         """Of a whole process. A short one is run again for up to half a second, and the fastest counts."""
         peak = self.scratch / "peak"
         costs: list[Cost] = []
         while sum(cost.wall for cost in costs) < 0.5:
-            start, cpu = time.perf_counter(), children_cpu()
-            self.output(["time", "-f", "%M", "-o", peak, *command])
-            costs.append(
-                Cost(time.perf_counter() - start, children_cpu() - cpu, int(peak.read_text()) * 1024e-6)
-            )
+            done = run("time", "-f", "%M", "-o", peak, *command, **self.variables)
+            costs.append(Cost(done.seconds, done.cpu_seconds, int(peak.read_text()) * 1024e-6))
         return min(costs, key=lambda cost: cost.wall)
 
     def task(self, command: str, shape: Shape, flags: str) -> Words:
@@ -129,12 +116,7 @@ class Bench:
         return self.file(shape)
 
 
-def children_cpu() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def reading_target(bench: Bench, shape: Shape, rounds: int) -> Target:
+def reading_target(bench: Bench, shape: Shape, rounds: int) -> Row:
     """Each side's best wall time, in turns."""
     file, ours, theirs = bench.file(shape), [], []
     for _ in range(rounds):
@@ -144,10 +126,10 @@ def reading_target(bench: Bench, shape: Shape, rounds: int) -> Target:
         theirs.append(time.perf_counter() - start)
     ratio = min(theirs) / min(ours)
     measured = f"{ratio:.2f}x ({min(ours):.3f} s against {min(theirs):.3f} s)"
-    return Target(f"reading a CSV with dates, {shape}", "1x `pandas.read_csv`", measured, ratio >= 1)
+    return Row(f"reading a CSV with dates, {shape}", "1x `pandas.read_csv`", measured, ratio >= 1)
 
 
-def measure_targets(bench: Bench) -> Iterator[Target]:
+def measure_targets(bench: Bench) -> Iterator[Row]:
     small, large = Shape(100_000, 10), Shape(1_000_000, 10)
     yield reading_target(bench, small, 9)
     yield reading_target(bench, large, 3)
@@ -156,15 +138,15 @@ def measure_targets(bench: Bench) -> Iterator[Target]:
     of_small, of_large = bench.fit(small, usual), bench.fit(large, usual)
     for flags, cost in ((usual, of_large), (longest, bench.fit(large, longest))):
         measured = f"{cost.megabytes:.0f} MB, in {cost.wall:.1f} s ({cost.cpu:.1f} s of CPU)"
-        yield Target(f"`fit {flags}` on {large}", "under 400 MB", measured, cost.megabytes < 400)
+        yield Row(f"`fit {flags}` on {large}", "under 400 MB", measured, cost.megabytes < 400)
     cpu, memory = of_large.cpu / of_small.cpu, of_large.megabytes / of_small.megabytes
     measured = f"{cpu:.1f}x the CPU time, {memory:.1f}x the memory"
-    yield Target(f"`fit {usual}` on 10x the rows", "at most 11x", measured, max(cpu, memory) <= 11)
+    yield Row(f"`fit {usual}` on 10x the rows", "at most 11x", measured, max(cpu, memory) <= 11)
     resident = bench.cost([bench.embedder, "c++", bench.run, bench.fit_w1(), "1"]).megabytes
-    yield Target("a program that embeds a W1 forecast", "under 20 MB", f"{resident:.1f} MB", resident < 20)
+    yield Row("a program that embeds a W1 forecast", "under 20 MB", f"{resident:.1f} MB", resident < 20)
 
 
-def size_and_memory(build: Path = BUILD, threads: int = 2) -> list[Target]:
+def size_and_memory(build: Path = BUILD, threads: int = 2) -> list[Row]:
     """The targets for size and memory, each with what was measured."""
     with tempfile.TemporaryDirectory() as scratch:
         return list(measure_targets(Bench(build, Path(scratch), threads)))
@@ -213,7 +195,9 @@ print(statistics.median(timeit.repeat(lambda: model.predict(frame), number=1, re
 
 def served_seconds(bench: Bench, file: Path, calls: int) -> float:
     command: Words = [bench.tool, "serve", bench.run, "--port", "0"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=bench.environment) as server:
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, text=True, env=os.environ | bench.variables
+    ) as server:
         try:
             assert server.stdout is not None
             client = http.client.HTTPConnection("127.0.0.1", int(server.stdout.readline().rpartition(":")[2]))

@@ -3,7 +3,6 @@
 import argparse
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -17,6 +16,7 @@ import onnxruntime
 import torch
 from torch.utils.flop_counter import FlopCounterMode
 
+from goals.setup import run
 from torch_models import WORKLOADS
 from versus_pytorch import median_ms, tidegate_report
 
@@ -24,13 +24,6 @@ MANY = 256
 FILE_ROWS = 1000
 
 Timer = Callable[[], float]
-
-
-def output_of(command: list[str]) -> str:
-    finished = subprocess.run(command, capture_output=True, text=True, check=False)
-    if finished.returncode != 0:
-        sys.exit(f"{' '.join(command)} failed:\n{finished.stderr}")
-    return finished.stdout
 
 
 def write_noise(file: Path, columns: list[str]) -> None:
@@ -62,10 +55,8 @@ class Contest:
         write_noise(Path(self.data), columns)
         task = f"--preset {self.workload.preset} --target x0 --features {','.join(columns[1:]) or 'none'}"
         briefly = "--epochs 1 --set epoch_windows=64 --split 0.8,0.1,0.1 --device cpu"
-        output_of(
-            [self.tool, "fit", self.data, *task.split(), *briefly.split(), "--out", self.run, "--force"]
-        )
-        output_of([self.tool, "export", self.run, "--onnx", self.onnx])
+        run(self.tool, "fit", self.data, *task.split(), *briefly.split(), "--out", self.run, "--force")
+        run(self.tool, "export", self.run, "--onnx", self.onnx)
         self.module = self.workload.model(self.workload.inputs, self.workload.horizon).eval()
 
     def windows(self, count: int) -> torch.Tensor:
@@ -92,7 +83,7 @@ class Contest:
             return median_ms(partial(self.module, self.windows(count)), self.options.seconds)
 
     def process(self, command: list[str]) -> float:
-        return median_ms(partial(output_of, command), self.options.seconds)
+        return median_ms(partial(run, *command), self.options.seconds)
 
     def best_of_turns(self, ours: Timer, peers: dict[str, Timer]) -> Row:
         turns = [
@@ -130,7 +121,7 @@ class Contest:
             self.data,
         ]
         forecasts = [
-            [float(line.split(",")[2]) for line in output_of(each).splitlines()[1:]]
+            [float(line.split(",")[2]) for line in run(*each).output.splitlines()[1:]]
             for each in (ours, theirs)
         ]
         np.testing.assert_allclose(forecasts[0], forecasts[1], atol=1e-4, rtol=0)

@@ -2,14 +2,13 @@
 
 import shutil
 from collections.abc import Iterator
-from dataclasses import astuple
 
 from features import size_and_memory
 from goals.setup import BENCH, Row, Setup, run
 
 
 def rows(setup: Setup) -> Iterator[Row]:
-    return (Row(*astuple(target)) for target in size_and_memory(setup.build, setup.threads))
+    yield from size_and_memory(setup.build, setup.threads)
 
 
 def demo(setup: Setup) -> Iterator[Row]:
