@@ -9,7 +9,8 @@ model:
   name: auto
   ridge: false
   candidates:
-    - segment_gru:lookback=720:hidden=96:dropout=0.4:learning_rate=0.002
+    - segment_gru:lookback=720:hidden=512:segment=48:dropout=0.5:learning_rate=0.001
+    - segment_gru:lookback=720:hidden=256:segment=24:dropout=0.5:learning_rate=0.001
     - cycle_linear:lookback=720:anchor=mean
     - cycle_linear:lookback=336:anchor=mean
     - mlp:lookback=720:anchor=mean
