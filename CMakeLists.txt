@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(tidegate VERSION 0.1.0 DESCRIPTION "Neural networks for time-series forecasting" LANGUAGES CXX)
 
 option(TIDEGATE_TOOLS "Build the command-line tools" ${PROJECT_IS_TOP_LEVEL})
@@ -31,7 +31,7 @@ add_library(tidegate::tidegate ALIAS tidegate)
 # Before 1.0, every minor version may change the binary interface.
 set_target_properties(tidegate PROPERTIES POSITION_INDEPENDENT_CODE ON DEFINE_SYMBOL ""
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-target_compile_features(tidegate PUBLIC cxx_std_20)
+target_compile_features(tidegate PUBLIC cxx_std_23)
 target_include_directories(tidegate PUBLIC $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>
                                            $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 target_link_libraries(tidegate PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -45,7 +45,7 @@ double many_windows_ms(const Model& model, Table table, int windows, const kerne
                        double seconds) {
   const Tables tables = prepare_for(model, std::move(table));
   std::vector<int32_t> origins(windows);
-  std::iota(origins.begin(), origins.end(), tables.data->series[0].rows.end - windows);
+  std::ranges::iota(origins, tables.data->series[0].rows.end - windows);
   return median_ms([&] { forecast_windows(model, tables, origins, backend, [](const WindowForecast&) {}); },
                    seconds);
 }

@@ -1,7 +1,21 @@
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  set(oldest_gcc 16)
+  if(CMAKE_CROSSCOMPILING)
+    # Packaged cross compilers are a release behind.
+    set(oldest_gcc 15)
+  endif()
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS oldest_gcc)
+    message(FATAL_ERROR "tidegate needs GCC ${oldest_gcc} or later, and ${CMAKE_CXX_COMPILER} is "
+      "${CMAKE_CXX_COMPILER_VERSION}. Name a newer one in CXX, and use a new build folder.")
+  endif()
+endif()
+
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
+# There are no modules, and looking for them would preprocess every file twice.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 if(PROJECT_IS_TOP_LEVEL)

@@ -18,14 +18,20 @@ if(TIDEGATE_CUDA)
   if(NOT CMAKE_CUDA_COMPILER)
     set(CMAKE_CUDA_COMPILER ${TIDEGATE_NVCC})
   endif()
+  if(NOT DEFINED ENV{CUDAHOSTCXX})
+    # nvcc 13.0 cannot read GCC 16's headers, so the .cu files alone take an older compiler.
+    find_program(CMAKE_CUDA_HOST_COMPILER NAMES g++-15 g++-14 g++-13 g++-12)
+    if(NOT CMAKE_CUDA_HOST_COMPILER)
+      message(FATAL_ERROR "nvcc needs an older g++ beside GCC 16. Install one of g++-12 to g++-15, name one in "
+        "CUDAHOSTCXX, or pass -DTIDEGATE_CUDA=OFF.")
+    endif()
+  endif()
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     # sm_80 code also runs on 8.6 to 8.9, and newer cards compile the PTX of sm_90.
     set(CMAKE_CUDA_ARCHITECTURES 75-real 80-real 90)
   endif()
   enable_language(CUDA)
   find_package(CUDAToolkit REQUIRED)
-  # CMake 3.25.1 does not know nvcc's flag for C++20.
-  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
-  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+  # The newest that nvcc 13.0 has. Headers that kernels include must keep to it.
   set(CMAKE_CUDA_STANDARD 20)
 endif()

@@ -75,6 +75,14 @@ if(NOT BUILD_SHARED_LIBS)
   tidegate_list_dependencies()
 endif()
 
+if(CMAKE_CROSSCOMPILING)
+  # The device's own C++ runtime may be older than the compiler's.
+  execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=libstdc++.so.6
+    OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+  file(REAL_PATH ${runtime} runtime)
+  install(FILES ${runtime} TYPE LIB RENAME libstdc++.so.6 COMPONENT runtime)
+endif()
+
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/tidegate)
 install(TARGETS tidegate EXPORT tidegate-targets)
 install(EXPORT tidegate-targets NAMESPACE tidegate:: DESTINATION ${package_folder})

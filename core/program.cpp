@@ -199,7 +199,7 @@ void* Program::allocate_bytes(size_t bytes) { return parts_->memory.allocate_byt
 
 void Program::end_with_update(const kernels::Schedule& update) {
   kernels::Schedule schedule{parts_->packing, parts_->passes};
-  schedule.insert(schedule.end(), update.begin(), update.end());
+  schedule.append_range(update);
   parts_->step = parts_->backend().compile(std::move(schedule));
   parts_->updates = true;
 }

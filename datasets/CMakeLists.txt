@@ -17,6 +17,7 @@ tidegate_require(pugixml libpugixml-dev)
 target_include_directories(tidegate SYSTEM PRIVATE ${LIBZIP_INCLUDE_DIRS})
 target_link_libraries(tidegate PRIVATE ${LIBZIP_LINK_LIBRARIES} pugixml::pugixml)
 
+# It reads the system's zones, where std::chrono may fall back on an older copy inside the compiler's runtime.
 tidegate_require(date libhowardhinnant-date-dev)
 target_link_libraries(tidegate PRIVATE date::date-tz Threads::Threads)
 

@@ -43,7 +43,7 @@ RawTable empty_table(const std::vector<NamedColumn>& columns, const std::string&
     raw.names.push_back(std::move(name));
   }
   raw.lines.resize(rows);
-  std::iota(raw.lines.begin(), raw.lines.end(), 1);
+  std::ranges::iota(raw.lines, 1);
   return raw;
 }
 
@@ -90,7 +90,7 @@ struct ColumnAdder {
   }
 
   void add_cell(std::string_view text) const {
-    if (text.find('\0') != std::string_view::npos) refuse_column("has a text with a NUL character");
+    if (text.contains('\0')) refuse_column("has a text with a NUL character");
     raw.columns[column].push_back(trimmed(text));
   }
 
@@ -108,7 +108,7 @@ Table make_table(std::vector<NamedColumn> columns, const ReadOptions& options, c
                                             ? std::vector<int>()
                                             : names.require_list(options.time, "--time");
   for (int column = 0; column < std::ssize(columns); ++column) {
-    const bool is_time = std::ranges::count(time_columns, column) > 0;
+    const bool is_time = std::ranges::contains(time_columns, column);
     std::visit(ColumnAdder{raw, column, is_time}, columns[column].cells);
     columns[column] = {};
   }

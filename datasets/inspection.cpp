@@ -69,7 +69,7 @@ std::optional<int> likeliest_target(const Table& table, const Grid& grid,
   for (const std::string_view word : kUsualWords) {
     for (const int column : usable) {
       const std::string name = lower_case(table.columns[column].name);
-      if (name == "y" || name.find(word) != std::string::npos) return column;
+      if (name == "y" || name.contains(word)) return column;
     }
   }
   return usable.back();

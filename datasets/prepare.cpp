@@ -34,7 +34,7 @@ Dataset start_dataset(const Table& table, const Grid& grid, Schema schema, Reach
                .gap = reach.gap,
                .notes = table.notes};
   data.schema.step = grid.step;
-  data.notes.insert(data.notes.end(), grid.notes.begin(), grid.notes.end());
+  data.notes.append_range(grid.notes);
   return data;
 }
 

@@ -62,7 +62,7 @@ Table detail::table_of(RawTable raw, const ReadOptions& options) {
   for (size_t row = 0; row < table.utc_offsets.size(); ++row)
     table.times[row] -= table.utc_offsets[row] * kMinute;
   table.notes = std::move(raw.notes);
-  table.notes.insert(table.notes.end(), times.notes.begin(), times.notes.end());
+  table.notes.append_range(times.notes);
 
   table.options.time.clear();
   for (const int column : time_columns) table.options.time.push_back(raw.names[column]);

@@ -58,7 +58,7 @@ class OriginFinder {
     std::vector<int32_t> origins;
     for (const Series& series : data_.series) {
       const std::vector<int32_t> own = (this->*find)(series, part);
-      origins.insert(origins.end(), own.begin(), own.end());
+      origins.append_range(own);
     }
     return origins;
   }

@@ -28,7 +28,7 @@ int cpu_quota(const fs::path& membership, const fs::path& mount) {
   for (std::string id, controllers, path; std::getline(groups, id, ':') &&
                                           std::getline(groups, controllers, ':') &&
                                           std::getline(groups, path);) {
-    if (!controllers.empty() && ("," + controllers + ",").find(",cpu,") == std::string::npos) continue;
+    if (!controllers.empty() && !("," + controllers + ",").contains(",cpu,")) continue;
     // Any ancestor may set the limit, and a container may see its own group as the root.
     fs::path group = mount / controllers;
     cores = std::min(cores, quota_of_group(group));

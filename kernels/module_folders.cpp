@@ -32,7 +32,7 @@ std::vector<std::string> module_folders() {
   std::vector<std::string> folders;
   for (const fs::path& file : running_files()) {
     for (const fs::path& folder : {file.parent_path(), file.parent_path().parent_path() / kModuleFolder}) {
-      if (std::ranges::count(folders, folder.string()) == 0) folders.push_back(folder);
+      if (!std::ranges::contains(folders, folder.string())) folders.push_back(folder);
     }
   }
   folders.push_back(fs::path(TIDEGATE_INSTALL_PREFIX) / kModuleFolder);

@@ -8,7 +8,7 @@
 namespace tidegate {
 
 Tensor Parameters::add(std::string name, Tensor tensor) {
-  if (std::ranges::count(entries_, name, &Entry::name) > 0) {
+  if (std::ranges::contains(entries_, name, &Entry::name)) {
     throw std::invalid_argument("two parameters are named '" + name + "'");
   }
   return entries_.emplace_back(Entry{std::move(name), std::move(tensor)}).tensor;

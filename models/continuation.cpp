@@ -24,7 +24,7 @@ bool binds_the_weights(const std::string& key) {
                                       "model.dropout",
                                       "model.recurrent_dropout"};
   return (key.starts_with("data.") || key.starts_with("forecast.") || key.starts_with("model.")) &&
-         std::ranges::count(free, key) == 0;
+         !std::ranges::contains(free, key);
 }
 
 }  // namespace

@@ -177,7 +177,7 @@ FitResult fit(Table table, const Settings& settings, const FitObserver& observer
     result.notes.push_back("There is no forecast yet. " + lack);
   }
   add_forecast(result.report, result, *tables.data);
-  result.notes.insert(result.notes.end(), result.report.caveats.begin(), result.report.caveats.end());
+  result.notes.append_range(result.report.caveats);
   return result;
 }
 

@@ -139,7 +139,6 @@ Report describe_fit(const FitResult& result, const Tables& tables) {
 
 void add_forecast(Report& report, const FitResult& result, const Dataset& data) {
   const Forecast& forecast = result.forecast;
-  const auto join = [](auto& to, const auto& more) { to.insert(to.end(), more.begin(), more.end()); };
   for_each_shown(data, [&](const Series& series, int target) {
     const size_t number = report.forecasts.size();
     Trace& trace = report.forecasts.emplace_back(Trace{series.name, data.schema.columns[target].name});
@@ -148,12 +147,12 @@ void add_forecast(Report& report, const FitResult& result, const Dataset& data) 
     append_actuals(trace, data, series, target, {first, series.rows.end + data.gap});
     if (forecast.traces.empty()) return;
     const Trace& ahead = forecast.traces[number];
-    join(trace.times, ahead.times);
-    join(trace.actual, ahead.actual);
-    join(trace.forecast, ahead.forecast);
+    trace.times.append_range(ahead.times);
+    trace.actual.append_range(ahead.actual);
+    trace.forecast.append_range(ahead.forecast);
     for (size_t i = 0; i < trace.bands.size(); ++i) {
-      join(trace.bands[i].low, ahead.bands[i].low);
-      join(trace.bands[i].high, ahead.bands[i].high);
+      trace.bands[i].low.append_range(ahead.bands[i].low);
+      trace.bands[i].high.append_range(ahead.bands[i].high);
     }
   });
   if (!forecast.attention.empty()) {

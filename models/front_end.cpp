@@ -41,7 +41,7 @@ Settings settings_for(const Model& model, const std::vector<Assignment>& assignm
 
 bool is_about_reading(const Setting& setting) {
   const std::vector<std::string> flags{"time", "time-format", "decimal", "encoding", "sheet", "missing"};
-  return std::ranges::count(flags, setting.flag) > 0;
+  return std::ranges::contains(flags, setting.flag);
 }
 
 }  // namespace tidegate

@@ -43,7 +43,7 @@ void Swarm::move() {
   }
   if (!restarts) return;
   std::vector<size_t> worst(particles_.size());
-  std::iota(worst.begin(), worst.end(), 0);
+  std::ranges::iota(worst, 0);
   std::ranges::stable_sort(worst, std::greater(), [&](size_t i) { return particles_[i].value; });
   worst.resize(std::lround(std::clamp(options_.restart_share, 0.0, 1.0) * options_.particles));
   for (const size_t particle : worst) restart(particle);

@@ -34,7 +34,7 @@ fs::path unused(const fs::path& name) {
 std::vector<Assignment> assignments_of(const Task& task) {
   std::vector<Assignment> assignments;
   if (!task.config.empty()) assignments = parse_yaml_settings(read_settings_file(task.config), task.config);
-  assignments.insert(assignments.end(), task.assignments.begin(), task.assignments.end());
+  assignments.append_range(task.assignments);
   return assignments;
 }
 
@@ -63,7 +63,7 @@ void run(const FitCommand& command) {
 void run(const CompareCommand& command) {
   const Settings settings = fit_settings(assignments_of(command.task));
   std::vector<std::string> usual{"mlp", "gru", "bigru", "attention_gru"};
-  if (std::ranges::count(usual, settings.model.name) == 0) usual.push_back(settings.model.name);
+  if (!std::ranges::contains(usual, settings.model.name)) usual.push_back(settings.model.name);
   std::vector<Variant> variants;
   for (const std::string& text : command.models.empty() ? usual : command.models)
     variants.push_back(parse_variant(text, settings));

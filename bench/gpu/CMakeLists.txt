@@ -12,7 +12,7 @@ add_executable(gru_kernels_without_onednn ../gru_kernels.cpp)
 target_link_libraries(gru_kernels_without_onednn PRIVATE bench_gpu)
 
 find_path(CUDNN_INCLUDE_DIR cudnn.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
-find_library(CUDNN_LIBRARY cudnn HINTS ${CUDAToolkit_LIBRARY_DIR})
+find_library(CUDNN_LIBRARY cudnn HINTS ${CUDAToolkit_LIBRARY_DIR} ${CUDAToolkit_BIN_DIR}/../lib)
 if(NOT CUDNN_INCLUDE_DIR OR NOT CUDNN_LIBRARY)
   message(STATUS "gru_kernels leaves out cuDNN: add version 9's folder to CMAKE_PREFIX_PATH")
   return()

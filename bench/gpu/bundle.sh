@@ -27,10 +27,10 @@ for program in "${programs[@]}"; do install -s "$build/$program" "$bundle/bin"; 
 install -s "$build/lib/tidegate/libtidegate_cuda.so" "$bundle/lib/tidegate"
 [[ ! -f $build/bench/libcudnn_peer.so ]] || install -s "$build/bench/libcudnn_peer.so" "$bundle/bin"
 
-# The C and C++ runtimes stay the other machine's own, which its driver and its Python need.
+# The C library stays the other machine's own. The C++ runtime comes along, since that machine's may be older.
 for program in "${programs[@]}"; do ldd "$build/$program"; done |
-  awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|rt|pthread|gcc_s|stdc\+\+)\.so/ { print $3 }' | sort -u |
-  xargs -d '\n' install -t "$bundle/lib"
+  awk '$2 == "=>" && $1 !~ /^lib(c|m|dl|rt|pthread)\.so/ { print $3 }' | sort -u |
+  xargs -d '\n' install -s -t "$bundle/lib"
 
 cp "$source"/bench/*.py "$bundle/bench"
 cp "$source"/bench/gpu/check.sh "$source"/datasets/demo/*.csv "$bundle"

@@ -159,7 +159,7 @@ class OneDnnGru {
   bool training_;
   // The layouts of GruLayerData, in oneDNN's terms.
   memory::desc x_ = floats({data_.steps, data_.batch, data_.inputs}, Layout::ntc);
-  memory::desc states_ = floats({data_.steps, data_.batch, kDirections* data_.hidden}, Layout::ntc);
+  memory::desc states_ = floats({data_.steps, data_.batch, kDirections * data_.hidden}, Layout::ntc);
   memory::desc input_weights_ = floats({1, kDirections, data_.inputs, 3, data_.hidden}, Layout::ldgoi);
   memory::desc hidden_weights_ = floats({1, kDirections, data_.hidden, 3, data_.hidden}, Layout::ldgoi);
   memory::desc biases_ = floats({1, kDirections, 4, data_.hidden}, Layout::ldgo);

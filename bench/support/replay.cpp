@@ -33,7 +33,7 @@ Attempt replay(const Recording& recording, Pass pass, const kernels::BackendPtr&
   if (pass == Pass::training) {
     options.seeds = {{output, output_gradient}};
     for (const Recording::Input& input : recording.inputs) differentiated.push_back(input.placeholder);
-    differentiated.insert(differentiated.end(), recording.parameters.begin(), recording.parameters.end());
+    differentiated.append_range(recording.parameters);
   }
   const auto program = std::make_shared<TimedProgram>(place(recording.parameters, backend), options);
   for (const auto& [tensor, values] : recording.inputs) program->write(tensor, values);

@@ -26,7 +26,7 @@ Graph::Graph(const std::vector<Tensor>& outputs, std::vector<GradientSeed> gradi
     const Node& node = tensor.node();
     if (!visited.insert(&node).second) continue;
     node.is_leaf() ? leaves.push_back(tensor) : operations.push_back(&node);
-    pending.insert(pending.end(), node.operation.inputs.begin(), node.operation.inputs.end());
+    pending.append_range(node.operation.inputs);
   }
   std::ranges::sort(operations, {}, &Node::sequence);
 

@@ -48,7 +48,7 @@ GruOutput gru(const Tensor& x, const std::vector<GruDirection>& directions, cons
         "gru",
         "weights [3 hidden, " + std::to_string(x.size(2)) + "], [3 hidden, hidden], [3 hidden], [3 hidden]",
         weights);
-    inputs.insert(inputs.end(), weights.begin(), weights.end());
+    inputs.append_range(weights);
   }
 
   const auto forward = [=](Lowering& op) {

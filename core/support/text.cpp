@@ -9,7 +9,7 @@ namespace {
 
 size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (const char letter : from) {
     size_t diagonal = row[0]++;
     for (size_t j = 1; j < row.size(); ++j) {
@@ -38,7 +38,7 @@ std::string suggestion(std::string_view name, std::span<const std::string> candi
   for (const std::string& candidate : candidates) {
     const std::string lower = lower_case(candidate);
     // A name that is part of a longer one ("hidden" for "model.hidden") is a near miss too.
-    const bool is_part = wanted.size() > 2 && lower.find(wanted) != std::string::npos;
+    const bool is_part = wanted.size() > 2 && lower.contains(wanted);
     const size_t distance = std::min(edit_distance(wanted, lower), is_part ? 2 : best_distance);
     if (distance < best_distance) {
       best_distance = distance;

@@ -18,7 +18,7 @@ class MissingValues {
  public:
   MissingValues(const std::vector<std::string>& values, char decimal_mark);
 
-  bool has(double number) const { return std::ranges::find(numbers_, number) != numbers_.end(); }
+  bool has(double number) const { return std::ranges::contains(numbers_, number); }
   bool has(std::string_view cell) const;
 
  private:

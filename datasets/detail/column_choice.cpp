@@ -124,7 +124,7 @@ std::string_view flaw(const TrainingPart& training, const Column& column, const 
   return is_counter(sample) ? "a counter" : "";
 }
 
-bool contains(const std::vector<int>& columns, int column) { return std::ranges::count(columns, column) > 0; }
+using std::ranges::contains;
 
 /// The columns that the options name.
 struct NamedColumns {
@@ -194,7 +194,7 @@ std::vector<ChosenColumn> choose_columns(const TrainingPart& training, const std
   const bool is_automatic = options.features.empty();
   std::vector<int> features = named.features;
   for (int column = 0; is_automatic && column < std::ssize(table.columns); ++column) {
-    const bool is_time = std::ranges::count(table.options.time, table.columns[column].name) > 0;
+    const bool is_time = std::ranges::contains(table.options.time, table.columns[column].name);
     if (!is_time && !contains(named.series, column)) features.push_back(column);
   }
 
@@ -222,7 +222,7 @@ std::vector<ChosenColumn> choose_columns(const TrainingPart& training, const std
   for (const int column : named.angles) {
     if (!contains(named.future, column)) chosen.push_back({column, Kind::number, Form::sine});
   }
-  chosen.insert(chosen.end(), text_features.begin(), text_features.end());
+  chosen.append_range(text_features);
   for (const int column : named.categories) {
     if (!contains(named.future, column)) chosen.push_back({column, Kind::category});
   }

@@ -40,7 +40,7 @@ std::vector<int> ColumnNames::require_list(const std::vector<std::string>& list,
     while (!trimmed(rest).empty()) {
       const std::string_view name = find(rest) ? rest : rest.substr(0, rest.find(','));
       const int column = require(name, asked_by);
-      if (std::ranges::count(columns, column) == 0) columns.push_back(column);
+      if (!std::ranges::contains(columns, column)) columns.push_back(column);
       rest.remove_prefix(std::min(rest.size(), name.size() + 1));
     }
   }

@@ -84,8 +84,7 @@ std::vector<char> decimal_marks(const RawTable& raw, const std::vector<bool>& is
     const auto& [own_balance, row, cell] = evidence[column];
     const int balance = own_balance != 0 ? own_balance : file_balance;
     if (balance < 0) marks[column] = ',';
-    const bool point_is_usual =
-        raw.separator == ',' || (raw.separator != ';' && cell.find(',') == std::string::npos);
+    const bool point_is_usual = raw.separator == ',' || (raw.separator != ';' && !cell.contains(','));
     if (balance == 0 && row >= 0 && !point_is_usual) {
       refuse(
           "{}, row {}, column '{}': '{}' may have a decimal mark or a thousands mark. "

@@ -24,7 +24,7 @@ struct RowTimes {
 };
 
 /// Whether a --time-format is a strptime pattern.
-inline bool is_pattern(const std::string& format) { return format.find('%') != std::string::npos; }
+inline bool is_pattern(const std::string& format) { return format.contains('%'); }
 
 /// Reads written dates. Without a format, the whole column decides the order of day, month and year.
 RowTimes read_dates(const RawTable& raw, const Cells& cells, const std::string& name,

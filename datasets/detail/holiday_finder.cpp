@@ -161,7 +161,7 @@ std::vector<Time> find_holidays(const TrainingPart& training, const Column& colu
        {std::pair(common_holidays(), Proof{1, 3}), {all_yearly_dates(), {2, 5}}}) {
     for (const YearlyDate& rule : rules) {
       if (!accept(rule, proof, last_year, likeness)) continue;
-      if (std::ranges::count(names, rule.words()) == 0) names.push_back(rule.words());
+      if (!std::ranges::contains(names, rule.words())) names.push_back(rule.words());
       for (int year = std::max(1, last_year - kYearsListed); year <= std::min(9998, last_year + kYearsListed);
            ++year)
         days.insert(rule.in_year(year));

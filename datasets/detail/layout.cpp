@@ -68,7 +68,7 @@ struct Sample {
 /// Under a header without a comma, "1,5" is one number.
 bool is_one_column_of_numbers(const Sample& by_comma, const Sample& unsplit) {
   const auto is_split_text = [&](const Record& line) {
-    return line.cell(0).find(',') != std::string_view::npos && kind_of(line.cell(0)) != CellKind::number;
+    return line.cell(0).contains(',') && kind_of(line.cell(0)) != CellKind::number;
   };
   return by_comma.records[0].cells.size() == 1 && std::ranges::none_of(unsplit.records, is_split_text);
 }
@@ -152,9 +152,8 @@ bool is_units_row(const Record& record) {
     if (cell.empty()) continue;
     const std::string word = lower_case(cell);
     const bool has_unit_sign = word.find_first_of("%/") != std::string::npos || word.starts_with("°");
-    const bool is_unit = word.starts_with('(') || word.starts_with('[') ||
-                         word.find("yy") != std::string::npos || (has_unit_sign && word.size() <= 6) ||
-                         is_one_of(word, kUnitWords);
+    const bool is_unit = word.starts_with('(') || word.starts_with('[') || word.contains("yy") ||
+                         (has_unit_sign && word.size() <= 6) || is_one_of(word, kUnitWords);
     balance += is_unit ? 1 : -1;
   }
   return balance >= 0;

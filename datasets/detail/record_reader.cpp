@@ -44,7 +44,7 @@ const Record* RecordReader::next(std::string_view& text) {
       record_.cells.clear();
     }
     // Most lines have no quote, and splitting those in place is several times faster than libcsv.
-    complete_&& line.find('"') == std::string_view::npos ? split_plain(line) : split_quoted(line);
+    (complete_ && !line.contains('"')) ? split_plain(line) : split_quoted(line);
     // An empty cell alone on its line is written "", to tell it from a blank line.
     const bool is_lone_empty_cell = complete_ && separator_ == kNoSeparator && line == R"("")";
     if (is_lone_empty_cell || record_.cells.size() > kMostColumns) return &record_;

@@ -44,7 +44,7 @@ std::vector<SeriesGroup> group_series(const Table& table, const std::vector<std:
   if (id_columns.empty()) {
     std::vector<SeriesGroup> groups(1);
     groups[0].rows.resize(table.rows());
-    std::iota(groups[0].rows.begin(), groups[0].rows.end(), 0);
+    std::ranges::iota(groups[0].rows, 0);
     return groups;
   }
   const std::vector<int> columns = ColumnNames(table).require_list(id_columns, "--series");

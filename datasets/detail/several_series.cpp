@@ -99,7 +99,7 @@ void refuse_several_series(const Table& table, const std::vector<SeriesGroup>& g
                            std::vector<std::string> id_columns) {
   const std::vector<std::string> further = find_series_columns(table, groups);
   if (further.empty()) return;
-  id_columns.insert(id_columns.end(), further.begin(), further.end());
+  id_columns.append_range(further);
   refuse("{} holds {} series: its times repeat, told apart by '{}'. Give --series '{}'.", table.source,
          group_series(table, id_columns).size(), fmt::join(id_columns, "' and '"),
          fmt::join(id_columns, ","));

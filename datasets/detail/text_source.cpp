@@ -30,7 +30,7 @@ std::string TextSource::next_block(int lines_before) {
   const bool all_ascii = is_ascii(std::accumulate(text.begin(), text.end(), '\0', std::bit_or<char>()));
   if (!is_utf8_ || !all_ascii) text = decode(text, lines_before);
   if (text.starts_with("\ufeff")) text.erase(0, 3);
-  if (text.find('\0') != std::string::npos) std::erase(text, '\0');
+  if (text.contains('\0')) std::erase(text, '\0');
   return text;
 }
 

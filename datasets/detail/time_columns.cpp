@@ -49,7 +49,7 @@ class TimeFinder {
 
   TimeColumns row_order() const {
     TimeColumns found{{}, {.local = std::vector<Time>(raw_.lines.size()), .has_calendar = false}};
-    std::iota(found.times.local.begin(), found.times.local.end(), 1);
+    std::ranges::iota(found.times.local, 1);
     return found;
   }
 
@@ -200,7 +200,7 @@ class TimeFinder {
     const auto named_part = part_named(raw_.names[column]);
     const bool is_nameless = raw_.names[column] == fmt::format("column{}", column + 1);
     const auto fits = [&](TimePart part) {
-      return std::ranges::count(parts, part) > 0 && can_be_part(cells, part);
+      return std::ranges::contains(parts, part) && can_be_part(cells, part);
     };
     if (named_part && fits(*named_part)) return named_part;
     if (named_part == TimePart::hour || holds(cells, CellKind::time)) {
@@ -232,7 +232,7 @@ class TimeFinder {
     const std::vector<TimePart> parts = parts_after(last);
     for (int column = 0; column < width(); ++column) {
       const auto part =
-          std::ranges::count(found.columns, column) == 0 ? part_of(column, parts, true) : std::nullopt;
+          !std::ranges::contains(found.columns, column) ? part_of(column, parts, true) : std::nullopt;
       if (!part) continue;
       // A column that only its place and values speak for must come next, and tell rows apart.
       const bool is_guess = !part_named(raw_.names[column]) && !holds(raw_.columns[column], CellKind::time);

@@ -103,7 +103,7 @@ std::string padded_to_four(std::string_view cell) { return fmt::format("{:0>4}",
 std::optional<TimePart> part_named(std::string_view name) {
   const std::string key = fmt::format(" {} ", fmt::join(words_of(name), ""));
   for (size_t i = 0; i < std::size(kRules); ++i) {
-    if (kRules[i].names.find(key) != std::string_view::npos) return static_cast<TimePart>(i);
+    if (kRules[i].names.contains(key)) return static_cast<TimePart>(i);
   }
   return std::nullopt;
 }

@@ -88,8 +88,7 @@ class Scanner {
 
   /// Skips one of `marks` if a digit follows it.
   bool skip_mark(std::string_view marks) {
-    if (rest_.size() < 2 || marks.find(rest_[0]) == std::string_view::npos || !is_digit(rest_[1]))
-      return false;
+    if (rest_.size() < 2 || !marks.contains(rest_[0]) || !is_digit(rest_[1])) return false;
     rest_.remove_prefix(1);
     return true;
   }
@@ -173,7 +172,7 @@ class Scanner {
     if (takes_offset_ && (mark == '+' || mark == '-') && skip_mark("+-")) return offset(mark == '-' ? -1 : 1);
     rest_.remove_prefix(1);
     // Other scripts put their own signs between the fields, as in 2024年1月31日.
-    return !is_ascii(mark) || std::string_view(" -/.,:_'").find(mark) != std::string_view::npos;
+    return !is_ascii(mark) || std::string_view(" -/.,:_'").contains(mark);
   }
 
   bool offset(int sign) {
@@ -273,8 +272,8 @@ std::optional<Stamp> parse_stamp(std::string_view text, const std::string& patte
   if (!is_valid(date)) return std::nullopt;
   stamp.local += midnight(date) + fields.tm_hour * kHour + fields.tm_min * kMinute + fields.tm_sec * kSecond;
   // strptime gives %s on this machine's clock, and says how far that is from UTC.
-  if (pattern.find("%s") != std::string::npos) stamp.local -= fields.tm_gmtoff * kSecond;
-  if (pattern.find("%z") != std::string::npos) stamp.offset_minutes = static_cast<int>(fields.tm_gmtoff / 60);
+  if (pattern.contains("%s")) stamp.local -= fields.tm_gmtoff * kSecond;
+  if (pattern.contains("%z")) stamp.offset_minutes = static_cast<int>(fields.tm_gmtoff / 60);
   return stamp;
 }
 

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(custom_model LANGUAGES CXX)
 
 # The target is already there in a build that has tidegate as a subdirectory.

@@ -51,7 +51,7 @@ void train(const GatedBiGru& model, const WeightsPtr& weights, const Tensor& tab
   TrainStep step(weights, mse_loss(model(history), labels), {.learning_rate = 0.01});
 
   std::vector<int32_t> rows(kBatch * kBatches);
-  std::iota(rows.begin(), rows.end(), kLookback);
+  std::ranges::iota(rows, kLookback);
   for (int epoch = 1; epoch <= 10; ++epoch) {
     random.shuffle(rows);
     step.write(feed, rows);

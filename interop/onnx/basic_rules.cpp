@@ -48,7 +48,7 @@ Names dropout(const Site& op) { return {op.input(0)}; }
 
 std::vector<Index> axes_from(Index first, Index end) {
   std::vector<Index> axes(end - first);
-  std::iota(axes.begin(), axes.end(), first);
+  std::ranges::iota(axes, first);
   return axes;
 }
 

@@ -13,7 +13,7 @@ using Form = InputColumn::Form;
 std::vector<Index> columns_of(const Schema& schema, std::initializer_list<Kind> kinds) {
   std::vector<Index> columns;
   for (Index i = 0; i < schema.width(); ++i) {
-    if (std::ranges::count(kinds, schema.columns[i].kind) > 0) columns.push_back(i);
+    if (std::ranges::contains(kinds, schema.columns[i].kind)) columns.push_back(i);
   }
   return columns;
 }

@@ -42,4 +42,6 @@ set_target_properties(tidegate_cuda PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON)
 # The static runtime stays private, so that it cannot be mixed up with PyTorch's in one process.
 target_link_options(tidegate_cuda PRIVATE LINKER:--exclude-libs,ALL)
+# Some linkers default to the old kind of search path, which LD_LIBRARY_PATH cannot override.
+target_link_options(tidegate_cuda PRIVATE LINKER:--enable-new-dtags)
 install(TARGETS tidegate_cuda LIBRARY DESTINATION ${TIDEGATE_MODULE_FOLDER} OPTIONAL)

@@ -64,7 +64,7 @@ class CudaBackend final : public Backend {
   Executable compile(Schedule schedule) const override {
     Lane calls;
     for (const Phase& phase : schedule) {
-      for (const Lane& lane : phase) calls.insert(calls.end(), lane.begin(), lane.end());
+      for (const Lane& lane : phase) calls.append_range(lane);
     }
     if (calls.empty()) return [] {};
     return recorder_.capture([&] { record_lane(recorder_, calls); });

@@ -45,7 +45,7 @@ Trained with_windows(Model model, const Dataset& data, Windows windows) {
   trained.model.trained_until = data.span(Part::validation).end;
   trained.kernels = cpu_backend(trained.model.settings())->name();
   trained.parts = describe_parts(data, trained.windows);
-  trained.notes.insert(trained.notes.end(), trained.windows.notes.begin(), trained.windows.notes.end());
+  trained.notes.append_range(trained.windows.notes);
   return trained;
 }
 

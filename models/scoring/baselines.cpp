@@ -22,7 +22,7 @@ Model with_lookback(Settings settings, int lookback, const Dataset& data) {
 /// The natural seasons and the one in the settings, as far as the training part holds them.
 std::vector<int> usable_seasons(const Settings& settings, const Dataset& data) {
   std::vector<int> seasons = data.seasons();
-  if (settings.season != kAuto && std::ranges::count(seasons, settings.season) == 0)
+  if (settings.season != kAuto && !std::ranges::contains(seasons, settings.season))
     seasons.push_back(settings.season);
   std::erase_if(seasons,
                 [&](int season) { return season + data.gap + data.horizon > data.longest_lookback; });

@@ -146,7 +146,7 @@ std::vector<std::string> candidates_with_lookback(const std::vector<std::string>
   for (std::string& name : names) {
     if (is_naive(parse_variant(name, {}).settings.model.name)) continue;
     std::vector<std::string> parts = parts_of({name}, ':');
-    std::erase_if(parts, [](const std::string& part) { return part.find("lookback=") != std::string::npos; });
+    std::erase_if(parts, [](const std::string& part) { return part.contains("lookback="); });
     name = fmt::format("{}:lookback={}", fmt::join(parts, ":"), lookback);
   }
   return names;

@@ -58,7 +58,7 @@ void parse(const Setting& setting, const std::string& text, bool& to) {
 }
 
 void parse(const Setting& setting, const std::string& text, std::string& to) {
-  if (!setting.choices.empty() && std::ranges::count(setting.choices, lower_case(text)) == 0)
+  if (!setting.choices.empty() && !std::ranges::contains(setting.choices, lower_case(text)))
     refuse(setting, text);
   to = setting.choices.empty() ? text : lower_case(text);
 }
@@ -145,7 +145,7 @@ const Setting& find_setting(const std::vector<Setting>& declared, const std::str
       return setting;
     }
   }
-  std::string hint = suggestion(wanted, wanted.find('.') != std::string::npos ? full_keys : short_keys);
+  std::string hint = suggestion(wanted, wanted.contains('.') ? full_keys : short_keys);
   if (hint.empty()) hint = suggestion(wanted.substr(wanted.rfind('.') + 1), short_keys);
   throw InputError(
       fmt::format("There is no setting '{}'.{} `tidegate settings` lists them all.", shortened(name), hint));

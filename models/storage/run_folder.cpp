@@ -42,7 +42,7 @@ void check_outside_runs(const fs::path& file) {
   for (const fs::path& path : {file, real}) {
     const fs::path folder = path.parent_path();
     if (absent || !fs::exists(folder / kModelFile) || !fs::exists(folder / kMetricsFile)) continue;
-    if (std::ranges::count(run_paths({}), path.filename()) > 0)
+    if (std::ranges::contains(run_paths({}), path.filename()))
       throw InputError(fmt::format("{} is part of a finished run. Choose another file.", file.string()));
   }
 }

@@ -1,6 +1,7 @@
 #include <tidegate/models/zoo/parts.hpp>
 
 #include <algorithm>
+#include <span>
 
 namespace tidegate {
 
@@ -10,8 +11,8 @@ Tensor in_segments(const Tensor& x, Index segment) {
 }
 
 Tensor as_one_step(const Tensor& x) {
-  Shape shape = x.shape();
-  shape.insert(shape.begin() + 1, 1);
+  Shape shape{x.size(0), 1};
+  shape.append_range(std::span(x.shape()).subspan(1));
   return reshape(x, shape);
 }
 

@@ -44,7 +44,7 @@ std::vector<Case> cuda_boundary_cases() {
 
 std::vector<Case> cuda_cases() {
   std::vector<Case> cases = cuda_boundary_cases();
-  cases.insert(cases.end(), operation_cases().begin(), operation_cases().end());
+  cases.append_range(operation_cases());
   return cases;
 }
 
@@ -87,7 +87,7 @@ std::vector<double> Training::result() {
   weights_->store();
   for (const Tensor& parameter : parameters_) {
     const auto values = parameter.values();
-    result.insert(result.end(), values.begin(), values.end());
+    result.append_range(values);
   }
   return result;
 }

@@ -58,7 +58,7 @@ std::vector<double> outcome(const Problem& problem, const kernels::BackendPtr& b
   const Problem::Result result = problem.solve(backend);
   std::vector<double> all;
   for (const auto& part : {result.outputs, result.gradients}) {
-    for (const std::vector<double>& values : part) all.insert(all.end(), values.begin(), values.end());
+    for (const std::vector<double>& values : part) all.append_range(values);
   }
   return all;
 }

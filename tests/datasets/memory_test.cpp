@@ -78,7 +78,7 @@ TEST_CASE("columns that make no table are refused") {
   const auto refuses = [](const std::vector<NamedColumn>& columns, const std::string& words) {
     const std::string message = refusal([&] { make_table(columns); });
     INFO(message);
-    CHECK(message.find(words) != std::string::npos);
+    CHECK(message.contains(words));
   };
   const NamedColumn y{"y", Numbers{1, 2}};
   refuses({}, "no rows");

@@ -17,7 +17,7 @@ Windows windows_of(Dataset data, int lookback, int horizon, int gap = 0) {
 
 std::vector<int32_t> from_to(int first, int last) {
   std::vector<int32_t> origins(last - first + 1);
-  std::iota(origins.begin(), origins.end(), first);
+  std::ranges::iota(origins, first);
   return origins;
 }
 

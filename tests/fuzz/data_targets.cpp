@@ -78,7 +78,7 @@ void run_dates(Sections input) {
 void run_workbook(Sections input) {
   const ReadOptions options = read_options(input);
   const std::string whole = input[""];
-  std::erase_if(input, [](const auto& section) { return section.first.find('.') == std::string::npos; });
+  std::erase_if(input, [](const auto& section) { return !section.first.contains('.'); });
   parse_table(input.empty() ? whole : testing::zipped(input, ZIP_CM_STORE), options);
 }
 

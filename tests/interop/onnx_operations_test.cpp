@@ -79,6 +79,7 @@ TEST_CASE("ONNX Runtime agrees with float64 on every operation, at another batch
   }
   const std::string check = fmt::format("'{}' '{}/tests/interop/onnx_checks.py' '{}'*", TIDEGATE_TEST_PYTHON,
                                         TIDEGATE_SOURCE_DIR, (folder / "").string());
+  // NOLINTNEXTLINE(bugprone-command-processor): the test wrote the command
   CHECK(std::system(check.c_str()) == 0);
 }
 

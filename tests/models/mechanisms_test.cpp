@@ -44,7 +44,7 @@ Outcome learn(const std::string& words, const Task& task, int steps) {
     for (Index row = 0; row < kBatch; ++row) {
       const Example one = task.draw(random);
       for (const auto part : {&Example::numbers, &Example::future, &Example::labels}) {
-        (all.*part).insert((all.*part).end(), (one.*part).begin(), (one.*part).end());
+        (all.*part).append_range(one.*part);
       }
       key_steps.push_back(one.key_step);
     }

@@ -18,10 +18,11 @@ install_package() {
 check_manual() {
   page() { sh "$source/tests/support/page_code.sh" "$source/docs/$1" "$2 $3" >"$3"; }
   page library.md cpp forecast.cpp
-  "$CXX" -std=c++20 forecast.cpp -o forecast_cpp "$@"
+  "$CXX" -std=c++23 forecast.cpp -o forecast_cpp "$@"
+  cc -std=c99 -Wpedantic -Werror -fsyntax-only prefix/include/tidegate/tidegate.h
   for program in forecast stream; do
     page c.md c $program.c
-    cc -std=c99 -Wall -Wextra -Wno-missing-field-initializers -Wpedantic -Werror $program.c -o $program "$@"
+    cc -std=c23 -Wall -Wextra -Wno-missing-field-initializers -Wpedantic -Werror $program.c -o $program "$@"
   done
   test "$(./stream)" = "100 110 120"
   [[ -x prefix/bin/tidegate ]] || return 0
@@ -45,7 +46,7 @@ case $route in
     read -ra flags <<<"$(PKG_CONFIG_PATH="prefix/$libdir/pkgconfig" pkg-config --cflags --libs tidegate)"
     # With every public header and the whole library, a missing header or dependency cannot go unnoticed.
     find prefix/include -type f -name '*.hpp' -printf '#include <%P>\n' >headers.cpp
-    "$CXX" -std=c++20 example/main.cpp headers.cpp -o custom_model \
+    "$CXX" -std=c++23 example/main.cpp headers.cpp -o custom_model \
       -Wl,--whole-archive "prefix/$libdir"/libtidegate.* -Wl,--no-whole-archive "${flags[@]}"
     export LD_LIBRARY_PATH="prefix/$libdir"
     ./custom_model

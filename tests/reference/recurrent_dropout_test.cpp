@@ -17,7 +17,7 @@ TEST_CASE("recurrent dropout masks the state in the products alone, with one mas
   ones.outputs = {
       dropout(ones.data({kBatch, 2 * kHidden}, std::vector<float>(kBatch * 2 * kHidden, 1)), kRate)};
   const std::vector<double> mask = ones.solve(oracle).outputs[0];
-  REQUIRE(std::ranges::count(mask, 0) > 0);
+  REQUIRE(std::ranges::contains(mask, 0));
 
   Problem problem(1);
   const Tensor x = problem.input({kBatch, kSteps, kInputs});

@@ -54,5 +54,5 @@ TEST_CASE("extreme and unknown values never reach the page as nan or inf") {
 TEST_CASE("six traces with a horizon of 10,000 stay under 300 KB, and the table says what it leaves out") {
   const std::string html = render_html(full_report(10000, 6));
   CHECK(html.size() < 300000);
-  CHECK(html.find("of 10,000 steps in numbers") != std::string::npos);
+  CHECK(html.contains("of 10,000 steps in numbers"));
 }

@@ -22,6 +22,7 @@ class Shell {
     const auto script = folder.write(
         ".script", fmt::format("cd '{0}'; PATH='{0}/bin':'{1}':$PATH; exec >.out 2>.errors\n{2}\n",
                                (folder / "").string(), TIDEGATE_TOOLS_DIR, commands));
+    // NOLINTNEXTLINE(bugprone-command-processor): the test wrote the command
     const int status = std::system(fmt::format("bash '{}'", script.string()).c_str());
     return {WEXITSTATUS(status), read(".out"), read(".errors")};
   }

@@ -56,7 +56,7 @@ NumberFormat parse_format(std::string_view code) {
   const auto has_any = [&](const char* signs) {
     return placeholders.find_first_of(signs) != std::string::npos;
   };
-  const bool has_fraction = placeholders.find("s.0") != std::string::npos;
+  const bool has_fraction = placeholders.contains("s.0");
   if (!has_any("ymdhs") || (has_any("0#?") && !has_fraction)) return {};
   return {has_any("hs") && !has_any("yd") ? Shows::clock : Shows::date, has_fraction};
 }

@@ -168,6 +168,7 @@ void Regression::solve(Index target, const Ridge::Recipe& recipe) {
   const Features features = design_.features(recipe);
   const Index width = ridge_.layout().all;
   std::vector<float> weight(design_.horizon() * width);
+  // NOLINTNEXTLINE(bugprone-float-loop-counter): the number of turns need not be exact
   for (double penalty = recipe.penalty; recipe.lookback > 0 && penalty < kHopeless; penalty *= 10) {
     sum_windows(target, features);
     const Equations factored = equations(features, penalty);

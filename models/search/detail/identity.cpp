@@ -57,7 +57,7 @@ Identity search_identity(const Table& table, const TrialRunner& runner, const Se
   const std::vector<std::string> free{"compute.device", "forecast.levels", "train.refit"};
   Settings settings = runner.base();
   for (const Setting& setting : declare(settings)) {
-    if (std::ranges::count(free, setting.key) == 0)
+    if (!std::ranges::contains(free, setting.key))
       identity.emplace_back(setting.key, fmt::to_string(fmt::join(setting.read(), ",")));
   }
   std::ranges::move(data_identity(table, runner.tables().data->schema), std::back_inserter(identity));

@@ -38,6 +38,7 @@ kernels::BackendPtr cuda_on_cpu(const kernels::CudaOptions& options) {
 const Settings& settings() { return current_settings(); }
 
 Pretend::Pretend(Settings replacement) : before_(std::exchange(current_settings(), std::move(replacement))) {}
+// NOLINTNEXTLINE(bugprone-exception-escape): the constructor has made the settings already
 Pretend::~Pretend() { current_settings() = std::move(before_); }
 
 std::recursive_mutex& machine_mutex() {
@@ -58,7 +59,7 @@ Activity take_activity() {
 std::vector<int> in_order(int count) {
   static std::minstd_rand generator;
   std::vector<int> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), 0);
+  std::ranges::iota(numbers, 0);
   if (settings().order == Order::reverse) std::ranges::reverse(numbers);
   if (settings().order == Order::shuffled) std::ranges::shuffle(numbers, generator);
   return numbers;
