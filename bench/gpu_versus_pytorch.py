@@ -1,6 +1,7 @@
 """Times the presets' training step on the GPU, in tidegate and in PyTorch, eager and as a CUDA graph."""
 
 import argparse
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -25,10 +26,10 @@ def eager_step(workload: Workload) -> Step:
         return pytorch_step(workload, compiled=False)
 
 
-class GraphedStep:
-    def __init__(self, workload: Workload) -> None:
+class Graphed:
+    def __init__(self, step: Callable[[], object]) -> None:
         # The graph holds bare addresses, and `step` keeps the tensors behind them alive.
-        self.step = eager_step(replace(workload, optimizer=partial(workload.optimizer, capturable=True)))
+        self.step = step
         # What the first steps set up lazily cannot be captured, and must happen off the default stream.
         stream = torch.cuda.Stream()
         torch.cuda.synchronize()
@@ -44,18 +45,20 @@ class GraphedStep:
         self.graph.replay()
 
 
-def pytorch_ms(step: Step, seconds: float) -> float:
+def pytorch_ms(step: Step, seconds: float, steps_per_wait: int = STEPS_PER_WAIT) -> float:
     def run_and_wait() -> None:
-        for _ in range(STEPS_PER_WAIT):
+        for _ in range(steps_per_wait):
             step()
         torch.cuda.synchronize()
 
-    return median_ms(run_and_wait, seconds) / STEPS_PER_WAIT
+    return median_ms(run_and_wait, seconds) / steps_per_wait
 
 
 def fastest_rounds(name: str, program: Path, rounds: int, seconds: float) -> list[float]:
     """The milliseconds of tidegate, of eager PyTorch and of its graph, which take turns."""
-    steps: list[Step] = [eager_step(WORKLOADS[name]), GraphedStep(WORKLOADS[name])]
+    workload = WORKLOADS[name]
+    capturable = replace(workload, optimizer=partial(workload.optimizer, capturable=True))
+    steps: list[Step] = [eager_step(workload), Graphed(eager_step(capturable))]
     times = []
     for _ in range(rounds):
         report = tidegate_report(program, "--device", "cuda", "--seconds", str(seconds), name)

@@ -8,7 +8,7 @@ import torch
 from goals.layer import contest, slowest
 from goals.search import SPLIT, run_reference
 from goals.setup import Row, Setup, at_least
-from gpu_versus_pytorch import fastest_rounds, pytorch_ms, without_tf32
+from gpu_versus_pytorch import Graphed, fastest_rounds, pytorch_ms, without_tf32
 from torch_models import WORKLOADS
 
 GOALS = {
@@ -28,8 +28,10 @@ def attention_ratio(
     command: list[object], peer: Callable[..., torch.Tensor], shapes: list[tuple[int, ...]]
 ) -> float:
     inputs = [torch.randn(shape, device="cuda", requires_grad=True) for shape in shapes]
-    d_out = torch.randn_like(peer(*inputs))
-    theirs = pytorch_ms(lambda: torch.autograd.grad(peer(*inputs), inputs, d_out), 0.5)
+    d_out = torch.randn_like(peer(*inputs).detach())
+    # Without a graph, Python would take longer than the kernels. Both sides wait after each run.
+    graphed = Graphed(lambda: torch.autograd.grad(peer(*inputs), inputs, d_out))
+    theirs = pytorch_ms(graphed, 0.5, steps_per_wait=1)
     return theirs / contest(*command, "--benchmark_filter=backward/cuda")[0].ms
 
 
