@@ -12,6 +12,10 @@ set_source_files_properties(simd/kernels.cpp TARGET_DIRECTORY tidegate PROPERTIE
   SKIP_PRECOMPILE_HEADERS ON
   COMPILE_OPTIONS "${optimize};-ffp-contract=fast;-Wno-psabi"
   COMPILE_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SSE4|HWY_AVX3_DL|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  # Highway asks for this by a pragma, which implicit constructors miss. No kernel uses those instructions.
+  set_property(SOURCE simd/kernels.cpp TARGET_DIRECTORY tidegate APPEND PROPERTY COMPILE_OPTIONS -march=armv8-a+crypto)
+endif()
 
 target_link_libraries(tidegate PRIVATE ${CMAKE_DL_LIBS})
 set_property(SOURCE module_folders.cpp TARGET_DIRECTORY tidegate PROPERTY COMPILE_DEFINITIONS
