@@ -47,7 +47,7 @@ if(TIDEGATE_CUDA)
   add_dependencies(gpu_tests tidegate_cuda)
   # One folder below the build's root, as the tools are, so that it finds the module as they do.
   set_target_properties(gpu_tests PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests BUILD_WITH_INSTALL_RPATH OFF BUILD_RPATH ${CUDAToolkit_LIBRARY_DIR})
 endif()
 
 if(TIDEGATE_BENCH)
