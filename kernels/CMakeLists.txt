@@ -1,6 +1,8 @@
 target_sources(tidegate PRIVATE cpu_backend.cpp cpu_quota.cpp cpu_threads.cpp module_folders.cpp
   eigen/kernels.cpp simd/kernels.cpp)
-target_link_libraries(tidegate PRIVATE OpenMP::OpenMP_CXX hwy::hwy $<BUILD_INTERFACE:Eigen3::Eigen>)
+# Highway's headers alone: loading its library would cost milliseconds at every start.
+target_link_libraries(tidegate PRIVATE OpenMP::OpenMP_CXX
+  $<BUILD_INTERFACE:$<COMPILE_ONLY:hwy::hwy>> $<BUILD_INTERFACE:Eigen3::Eigen>)
 
 # The renamed namespace keeps an embedder's own Eigen, built with other flags, from replacing this one at link
 # time. Threads come from the schedule's lanes, never from inside a product.

@@ -12,7 +12,7 @@ from samples import QUICK, hourly, tidegate
 def test_the_tool_starts_without_them():
     libraries = subprocess.check_output(["ldd", shutil.which("tidegate")], text=True)
     assert "libc.so" in libraries
-    assert not re.search("protobuf|onnx|httplib", libraries)
+    assert not re.search("protobuf|onnx|httplib|libhwy", libraries)
 
 
 @pytest.mark.parametrize(
