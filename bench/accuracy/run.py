@@ -118,10 +118,10 @@ def main() -> None:
         (listed_tasks(options.tasks, options.folder), ["default", *options.beside]),
         (generated_tasks(options.out, options.seeds), ["default"]),
     ]:
-        if tasks:
-            print_table(
-                {t: {name: result_of(t, name, options) for name in names} for t in tasks}, options.clock
-            )
+        results = {task: {name: result_of(task, name, options) for name in names} for task in tasks}
+        # The baselines come with the default's result, so a file that it refuses has no row.
+        if rows := {task: row for task, row in results.items() if row["default"]}:
+            print_table(rows, options.clock)
 
 
 if __name__ == "__main__":
