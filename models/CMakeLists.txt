@@ -14,8 +14,8 @@ target_sources(tidegate PRIVATE
   storage/metrics_json.cpp storage/model_file.cpp storage/run_folder.cpp storage/safetensors.cpp
   storage/detail/model_maker.cpp
   structural/fit_structural.cpp structural/structural.cpp structural/detail/process.cpp
-  training/batches.cpp training/device.cpp training/objective.cpp training/target_column.cpp
-  training/thread_ration.cpp training/trainer.cpp
+  training/batches.cpp training/device.cpp training/level_noise.cpp training/objective.cpp
+  training/target_column.cpp training/thread_ration.cpp training/trainer.cpp
   ${zoo})
 set_source_files_properties(detail/doubles.cpp TARGET_DIRECTORY tidegate PROPERTIES
   SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS "$<IF:$<BOOL:${TIDEGATE_SANITIZE}>,-O1,-O3>;-ffp-contract=fast")

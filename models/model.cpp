@@ -6,6 +6,7 @@
 
 #include <tidegate/core/support/error.hpp>
 #include <tidegate/models/anchor.hpp>
+#include <tidegate/models/training/level_noise.hpp>
 
 namespace tidegate {
 namespace {
@@ -113,8 +114,9 @@ Steps Model::steps_ahead() const {
   return recursive ? Steps{1, 1} : Steps{settings_.gap + 1, settings_.horizon};
 }
 
-ModelOutput Model::run_network(const Network& network, const Window& window, const Tensor& targets,
-                               const Tensor& ridge) const {
+ModelOutput Model::run_network(const Network& network, const Window& exact, const Tensor& targets,
+                               const Tensor& ridge, double level_noise) const {
+  const Window window = with_level_noise(exact, schema_, level_noise);
   const Columns columns(schema_);
   const Tensor& history = window.history;
   const Anchor anchor(settings_, schema_, targets);
@@ -125,7 +127,7 @@ ModelOutput Model::run_network(const Network& network, const Window& window, con
       .future = window.future_at(steps_ahead()),
       .targets = anchor.targets(),
       .others = column_runs(history, {}, {features, {columns.first_known, columns.known - columns.calendar}}),
-      .standing = anchor.standing()};
+      .standing = with_noise(anchor.standing(), level_noise)};
   if (settings_.model.anchor != "none" || settings_.model.transform != "none" || columns.categories > 0)
     input.numbers = column_runs(history, {input.targets}, {features, {columns.first_known, columns.known}});
   for (Index i = 0; i < columns.categories; ++i)
@@ -140,7 +142,7 @@ ModelOutput Model::run_network(const Network& network, const Window& window, con
   return output;
 }
 
-ModelOutput Model::one_pass(const Window& window) const {
+ModelOutput Model::one_pass(const Window& window, double level_noise) const {
   if (!members_.empty()) return blend_members(window);
   if (network_ || ridge_ || structural_) {
     const Transform scale = transform();
@@ -148,7 +150,8 @@ ModelOutput Model::one_pass(const Window& window) const {
     if (structural_) return {{scale.invert((*structural_)(targets))}};
     const Tensor ridge =
         ridge_ ? (*ridge_)(targets, window.history, window.future_at(steps_ahead())) : Tensor();
-    ModelOutput output = network_ ? run_network(*network_, window, targets, ridge) : ModelOutput{{ridge}};
+    ModelOutput output =
+        network_ ? run_network(*network_, window, targets, ridge, level_noise) : ModelOutput{{ridge}};
     output.forecast = scale.invert(output.forecast);
     return output;
   }

@@ -49,8 +49,8 @@ class Model {
   /// The steps that one pass forecasts: the horizon, or the very next step for a recursive model.
   Steps steps_ahead() const;
 
-  /// One pass, which is what training fits.
-  ModelOutput one_pass(const Window& window) const;
+  /// One pass, which is what training fits. `level_noise` is that of the settings, for training alone.
+  ModelOutput one_pass(const Window& window, double level_noise = 0) const;
   /// The whole horizon.
   ModelOutput forecast(const Window& window) const;
 
@@ -63,7 +63,7 @@ class Model {
 
  private:
   ModelOutput run_network(const Network& network, const Window& window, const Tensor& targets,
-                          const Tensor& ridge) const;
+                          const Tensor& ridge, double level_noise) const;
   ModelOutput blend_members(const Window& window) const;
 
   Settings settings_;

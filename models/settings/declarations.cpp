@@ -78,6 +78,7 @@ std::vector<Setting> declare(Settings& s) {
     {"train.quantile", "", &t.quantile, "The quantile of the pinball loss", {0.001, 0.999}},
     {"train.peak_weight", "", &t.peak_weight, "The loss weighs a label by 1 + this times its scaled value, if positive", {0, 1e3}},
     {"train.balance", "", &t.balance, "Whether the loss stresses what is least noisy: near steps, calm windows and changes"},
+    {"train.level_noise", "", &t.level_noise, "The deviation of random offsets to a training window's levels, in scaled units", {0, 10}},
     {"train.optimizer", "", &t.optimizer, "Each as in PyTorch", {}, {"adamw", "adam", "sgd"}},
     {"train.learning_rate", "", &t.learning_rate, "The full learning rate", {1e-12, 1e12}},
     {"train.momentum", "", &t.momentum, "SGD's momentum, or Adam's first beta", {0, 0.999}},

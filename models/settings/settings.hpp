@@ -42,6 +42,7 @@ struct TrainSettings {
   double quantile = 0.9;
   double peak_weight = 0;
   bool balance = true;
+  double level_noise = 0;
   std::string optimizer = "adamw";
   double learning_rate = 3e-3;
   double momentum = 0.9;

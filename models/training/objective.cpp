@@ -56,7 +56,7 @@ Loss point_loss(const std::string& name, const TrainSettings& train, const Tenso
 Loss training_loss(const Model& model, const Batches& batches) {
   const TrainSettings& train = model.settings().train;
   const Steps steps = model.steps_ahead();
-  const ModelOutput output = model.one_pass(batches.window());
+  const ModelOutput output = model.one_pass(batches.window(), train.level_noise);
   const Tensor actual = batches.labels(steps), observed = batches.weights(steps);
   if (!train.balance) return named_loss(train.loss, train, output, actual, observed);
 

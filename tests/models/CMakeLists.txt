@@ -5,7 +5,7 @@ target_link_libraries(models_tests PRIVATE test_cases nlohmann_json::nlohmann_js
 
 tidegate_add_test(mechanisms mechanisms_test.cpp)
 
-tidegate_add_test(blend blend_test.cpp objective_test.cpp structural_test.cpp transform_test.cpp)
+tidegate_add_test(blend blend_test.cpp level_noise_test.cpp objective_test.cpp structural_test.cpp transform_test.cpp)
 
 tidegate_add_test(stream stream_test.cpp ../optim/allocation_count.cpp)
 
