@@ -73,11 +73,6 @@ Tensor joined(std::vector<Tensor> parts) {
   return parts.empty() ? Tensor() : concatenate(parts, 1);
 }
 
-Tensor recent_steps(const Tensor& history) {
-  const Index steps = std::min(history.size(1), Ridge::kRecentSteps);
-  return slice(history, 1, -steps, steps);
-}
-
 /// The columns [first, end) of one step after another; empty if there are none.
 Tensor flattened(const Tensor& steps, Index first, Index end) {
   return first < end ? reshape(slice(steps, 2, first, end - first), {steps.size(0), -1}) : Tensor();
@@ -85,7 +80,8 @@ Tensor flattened(const Tensor& steps, Index first, Index end) {
 
 }  // namespace
 
-Ridge::Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index horizon) : columns_(schema) {
+Ridge::Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index horizon, bool transformed)
+    : columns_(schema), transformed_(transformed) {
   const Bumps bumps = calendar_bumps(schema, columns_);
   const Index bump_count = std::ssize(bumps.biases);
   if (bump_count > 0) {
@@ -107,6 +103,14 @@ Ridge::Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index
     weights_.push_back(
         parameters.add("ridge." + std::to_string(target) + ".weight", full({horizon, layout_.all}, 0)));
   }
+}
+
+Tensor Ridge::recent_steps(const Tensor& history) const {
+  const Index steps = std::min(history.size(1), kRecentSteps);
+  const Tensor recent = slice(history, 1, -steps, steps);
+  // Undoing a transform squares or exponentiates the effect of an input that has left its training range.
+  constexpr double kBound = 4;
+  return transformed_ ? kBound * tanh(1 / kBound * recent) : recent;
 }
 
 Tensor Ridge::bumps(const Tensor& history) const {

@@ -26,7 +26,8 @@ class Ridge {
     double penalty;
   };
 
-  Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index horizon);
+  /// `transformed` says that it sees the targets through a Transform that changes them.
+  Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index horizon, bool transformed);
 
   /// [batch, horizon, targets] from history[batch, lookback, columns] and the horizon's known columns.
   /// `targets` are those columns of the history, on the scale that the forecast is on.
@@ -44,11 +45,13 @@ class Ridge {
   std::vector<Recipe>& recipes() const { return *recipes_; }
 
  private:
+  Tensor recent_steps(const Tensor& history) const;
   /// Each is empty where there are none.
   Tensor bumps(const Tensor& history) const;
   Tensor categories_and_ahead(const Tensor& history, const Tensor& future) const;
 
   Columns columns_;
+  bool transformed_;
   Layout layout_;
   /// The known columns that are not waves, and how many steps of the horizon are averaged into one feature.
   std::vector<Index> ahead_;

@@ -19,7 +19,8 @@ double largest_slope(const Model& model, const Tables& tables, const std::vector
                      Index target, const std::vector<bool>& is_read) {
   Parameters copies(0);
   const Ridge& solved = ridge_of(model);
-  Ridge ridge(copies, model.schema(), model.settings().lookback, model.settings().horizon);
+  Ridge ridge(copies, model.schema(), model.settings().lookback, model.settings().horizon,
+              model.transform().changes_values());
   const std::span<const float> values = solved.weight(target).values();
   const Tensor& weight = ridge.weight(target);
   weight.assign({values.begin(), values.end()});
