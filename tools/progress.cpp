@@ -12,7 +12,7 @@
 namespace tidegate::tools {
 namespace {
 
-std::atomic<bool> interrupted;
+std::atomic<bool> training_interrupted;
 
 }  // namespace
 
@@ -23,11 +23,11 @@ FitObserver Progress::observer() {
   observer.before_training = [this](const Trained& untrained) { print_start(untrained); };
   observer.after_step = [this](int epoch, int most_epochs, double done) {
     draw_bar(epoch, most_epochs, done);
-    return !interrupted;
+    return !training_interrupted;
   };
   observer.after_epoch = [this](const TrainingLog& log) {
     print_epoch(log);
-    return !interrupted;
+    return !training_interrupted;
   };
   return observer;
 }
@@ -35,7 +35,7 @@ FitObserver Progress::observer() {
 FitObserver Progress::stoppable_observer() {
   FitObserver stoppable = observer();
   stoppable.before_training = [this](const Trained& untrained) {
-    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { interrupted = true; });
+    for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { training_interrupted = true; });
     print_start(untrained);
   };
   return stoppable;

@@ -6,7 +6,7 @@
 namespace tidegate {
 namespace {
 
-enum Output { kContext, kWeights };
+enum AttentionResult { kContext, kWeights };
 
 void refuse_gradient_of_weights(Lowering& op, const std::string& operation, size_t output) {
   expect(op.output_gradient(output) == nullptr, operation,

@@ -4,8 +4,8 @@
 namespace tidegate {
 namespace {
 
-enum Input { kX, kInitial, kFirstWeight };
-enum Output { kStates, kLast };
+enum GruInput { kX, kInitial, kFirstWeight };
+enum GruResult { kStates, kLast };
 
 size_t first_weight(Index direction) { return kFirstWeight + 4 * direction; }
 

@@ -6,7 +6,7 @@ namespace {
 
 using kernels::UnaryOp;
 
-enum Input { kX, kWeight, kBias };
+enum LinearInput { kOperand, kWeight, kBias };
 
 UnaryOp unary_op(Activation activation) {
   switch (activation) {
@@ -45,7 +45,7 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias, Activat
 
   const auto forward = [=](Lowering& op) {
     kernels::MatMul product =
-        times_weight(op, op.input(kX), element_count(op.input_shape(kX)) / inputs, true);
+        times_weight(op, op.input(kOperand), element_count(op.input_shape(kOperand)) / inputs, true);
     product.may_round = is_trained;
     product.bias = op.input(kBias);
     product.activation = function;
@@ -53,7 +53,7 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias, Activat
     op.emit_with_scratch(product);
   };
   const auto backward = [=](Lowering& op) {
-    const Index rows = element_count(op.input_shape(kX)) / inputs;
+    const Index rows = element_count(op.input_shape(kOperand)) / inputs;
     const void* d_sums = op.output_gradient(0);
     if (function != UnaryOp::identity) {
       void* through_activation = op.scratch(rows * outputs);
@@ -66,14 +66,14 @@ Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias, Activat
                                            .depth = rows,
                                            .columns = inputs,
                                            .left = {d_sums, 1, outputs},
-                                           .right = {op.input(kX), inputs, 1},
+                                           .right = {op.input(kOperand), inputs, 1},
                                            .out = d_weight,
                                            .may_round = true});
     }
-    if (op.wants_gradient(kX)) {
+    if (op.wants_gradient(kOperand)) {
       kernels::MatMul product = times_weight(op, d_sums, rows, false);
       product.may_round = is_trained;
-      product.out = op.input_gradient(kX);
+      product.out = op.input_gradient(kOperand);
       op.emit_with_scratch(product);
     }
   };

@@ -21,9 +21,9 @@ void require(bool succeeded) {
   if (!succeeded) throw std::system_error(errno, std::generic_category());
 }
 
-class Output {
+class OutputFile {
  public:
-  Output(const fs::path& path, const char* mode) : stream_(std::fopen(path.c_str(), mode), std::fclose) {
+  OutputFile(const fs::path& path, const char* mode) : stream_(std::fopen(path.c_str(), mode), std::fclose) {
     require(stream_ != nullptr);
   }
 
@@ -56,7 +56,7 @@ std::string read_file(const fs::path& path) {
 
 std::error_code try_writing_in(const fs::path& folder) try {
   const fs::path probe = temporary_in(folder);
-  const Output output(probe, "wbx");
+  const OutputFile output(probe, "wbx");
   fs::remove(probe);
   output.write("?");
   return {};
@@ -65,7 +65,7 @@ std::error_code try_writing_in(const fs::path& folder) try {
 }
 
 void detail::write_successor(const fs::path& path, std::string_view bytes, const fs::path& replaced) {
-  const Output output(path, "wbx");
+  const OutputFile output(path, "wbx");
   // Some file systems have no permissions.
   if (std::error_code ignored; fs::is_regular_file(replaced))
     fs::permissions(path, fs::status(replaced).permissions() & fs::perms::all, ignored);
@@ -76,7 +76,7 @@ void detail::write_successor(const fs::path& path, std::string_view bytes, const
 void write_file(const fs::path& path, std::string_view bytes) {
   detail::writing(path, [&] {
     // A pipe or a device cannot be replaced.
-    if (fs::is_other(path)) return Output(path, "wb").write(bytes);
+    if (fs::is_other(path)) return OutputFile(path, "wb").write(bytes);
     const fs::path target = fs::weakly_canonical(path), temporary = temporary_in(target.parent_path());
     try {
       detail::write_successor(temporary, bytes, target);

@@ -18,8 +18,8 @@ constexpr size_t kMostCategories = 1000;
 constexpr std::string_view kConstant = "constant in the training part";
 
 /// A column's cells in the training part.
-struct Sample {
-  Sample(const TrainingPart& training, const Column& column) : rows(training.table_rows.size()) {
+struct ColumnSample {
+  ColumnSample(const TrainingPart& training, const Column& column) : rows(training.table_rows.size()) {
     std::vector<bool> seen(column.texts.size());
     for (const int row : training.table_rows) {
       if (const int32_t code = column.text_code(row); code != Column::kNoText) {
@@ -55,7 +55,7 @@ struct Sample {
 };
 
 /// Counts the file's rows, or rises in step with the time, as a decimal year does.
-bool is_counter(const Sample& sample) {
+bool is_counter(const ColumnSample& sample) {
   const std::vector<double>& values = sample.numbers;
   const double row_mean = mean_of(sample.grid_rows);
   const double mean = mean_of(values);
@@ -76,7 +76,7 @@ bool is_counter(const Sample& sample) {
 }
 
 /// Equals the year, month, hour or the like, wherever it starts counting.
-bool repeats_the_time(const Sample& sample, const Grid& grid) {
+bool repeats_the_time(const ColumnSample& sample, const Grid& grid) {
   struct Part {
     int64_t (*of)(Time);
     int cycle;
@@ -105,7 +105,7 @@ bool repeats_the_time(const Sample& sample, const Grid& grid) {
 }
 
 /// Why a column is of no use as an input; empty if it is usable.
-std::string_view flaw(const TrainingPart& training, const Column& column, const Sample& sample) {
+std::string_view flaw(const TrainingPart& training, const Column& column, const ColumnSample& sample) {
   const bool has_calendar = training.table.has_calendar;
   if (column.type == Column::Type::time) return "another date or time";
   if (sample.is_text()) {
@@ -166,7 +166,7 @@ void refuse_two_roles(const Table& table, const std::vector<int>& targets, const
 
 Form future_form(const TrainingPart& training, int column, const NamedColumns& named) {
   if (contains(named.angles, column)) return Form::sine;
-  const Sample sample(training, training.table.columns[column]);
+  const ColumnSample sample(training, training.table.columns[column]);
   return contains(named.categories, column) || sample.kind() == Kind::category ? Form::label : sample.form();
 }
 
@@ -179,7 +179,7 @@ std::vector<int> usable_number_columns(const TrainingPart& training, const DataO
   for (int column = 0; column < std::ssize(table.columns); ++column) {
     if (contains(named.features, column) || contains(named.series, column) || named.has_role(column))
       continue;
-    const Sample sample(training, table.columns[column]);
+    const ColumnSample sample(training, table.columns[column]);
     if (sample.kind() == Kind::number && flaw(training, table.columns[column], sample).empty())
       columns.push_back(column);
   }
@@ -205,7 +205,7 @@ std::vector<ChosenColumn> choose_columns(const TrainingPart& training, const std
   std::map<std::string, std::vector<std::string>> left_out;
   for (const int column : features) {
     if (contains(targets, column) || named.has_role(column)) continue;
-    const Sample sample(training, table.columns[column]);
+    const ColumnSample sample(training, table.columns[column]);
     std::string reason(is_automatic ? flaw(training, table.columns[column], sample) : "");
     if (is_automatic && reason.empty() && !sample.is_text() && sample.text_cells > 0) {
       reason =

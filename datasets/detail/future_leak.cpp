@@ -10,7 +10,7 @@ namespace {
 
 using Kind = InputColumn::Kind;
 
-constexpr size_t kMostRows = 20'000;
+constexpr size_t kMostComparedRows = 20'000;
 /// The share of a target's variance that a rounded copy leaves unexplained, and no real forecast does.
 constexpr double kLeakResidual = 1e-4;
 /// A standardised coefficient below this plays no part.
@@ -18,7 +18,7 @@ constexpr double kSmallestWeight = 0.01;
 
 /// Grid rows of the training part, in order, and thinned out if there are many.
 std::vector<int> sample_rows(const TrainingPart& training) {
-  const size_t stride = training.table_rows.size() / kMostRows + 1;
+  const size_t stride = training.table_rows.size() / kMostComparedRows + 1;
   std::vector<int> rows;
   for (size_t i = 0; i < training.table_rows.size(); i += stride)
     rows.push_back(training.grid.row_of[training.table_rows[i]]);

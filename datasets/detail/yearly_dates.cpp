@@ -8,7 +8,7 @@
 namespace tidegate::detail {
 namespace {
 
-using Kind = YearlyDate::Kind;
+using DateKind = YearlyDate::Kind;
 
 constexpr int kMonday = 0, kThursday = 3, kFriday = 4, kSunday = 6, kLastWeek = -7;
 
@@ -24,21 +24,21 @@ Time easter_sunday(int year) {
 }
 
 void add_date(int month, int day, std::vector<YearlyDate>& dates) {
-  for (const Kind kind : {Kind::fixed, Kind::off_weekend}) dates.push_back({kind, month, day});
+  for (const DateKind kind : {DateKind::fixed, DateKind::off_weekend}) dates.push_back({kind, month, day});
 }
 
 void add_feasts(std::initializer_list<int> days, std::vector<YearlyDate>& dates) {
-  for (const int day : days) dates.push_back({Kind::after_easter, 0, day});
+  for (const int day : days) dates.push_back({DateKind::after_easter, 0, day});
 }
 
 }  // namespace
 
 Time YearlyDate::in_year(int year) const {
-  if (kind == Kind::after_easter) return easter_sunday(year) + day * kDay;
+  if (kind == DateKind::after_easter) return easter_sunday(year) + day * kDay;
   const Time date =
       day > 0 ? midnight({year, month, day}) : midnight_in_month(year * 12 + month, 1) + day * kDay;
-  if (kind == Kind::weekday_from) return first_from(date, weekday);
-  return kind == Kind::off_weekend && weekday_of(date) > kFriday ? first_from(date, kMonday) : date;
+  if (kind == DateKind::weekday_from) return first_from(date, weekday);
+  return kind == DateKind::off_weekend && weekday_of(date) > kFriday ? first_from(date, kMonday) : date;
 }
 
 std::string YearlyDate::words() const {
@@ -46,9 +46,9 @@ std::string YearlyDate::words() const {
                                "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
   constexpr std::array kWeekdays{"Mon", "Tue", "Wed", "Thu", "Fri"};
   constexpr std::array kOrdinals{"1st", "2nd", "3rd", "4th"};
-  if (kind == Kind::after_easter) return fmt::format("Easter {:+}", day);
+  if (kind == DateKind::after_easter) return fmt::format("Easter {:+}", day);
   const char* name = kMonths.at(month - 1);
-  if (kind != Kind::weekday_from) return fmt::format("{} {}", day, name);
+  if (kind != DateKind::weekday_from) return fmt::format("{} {}", day, name);
   if (day > 0 && day % 7 != 1) return fmt::format("the {} from {} {}", kWeekdays.at(weekday), day, name);
   return fmt::format("the {} {} of {}", day > 0 ? kOrdinals.at(day / 7) : "last", kWeekdays.at(weekday),
                      name);
@@ -69,8 +69,9 @@ std::vector<YearlyDate> common_holidays() {
                                    {8, kLastWeek},
                                    {9, 1},
                                    {10, 8}})
-    dates.push_back({Kind::weekday_from, month, day, kMonday});
-  dates.insert(dates.end(), {{Kind::weekday_from, 11, 22, kThursday}, {Kind::weekday_from, 11, 23, kFriday}});
+    dates.push_back({DateKind::weekday_from, month, day, kMonday});
+  dates.insert(dates.end(),
+               {{DateKind::weekday_from, 11, 22, kThursday}, {DateKind::weekday_from, 11, 23, kFriday}});
   for (const auto& [month, day] : {std::pair{12, 26},
                                    {12, 24},
                                    {12, 31},
@@ -95,7 +96,7 @@ std::vector<YearlyDate> all_yearly_dates() {
   for (int month = 1; month <= 12; ++month) {
     for (int weekday = kMonday; weekday <= kFriday; ++weekday) {
       for (const int day : {1, 8, 15, 22, kLastWeek})
-        dates.push_back({Kind::weekday_from, month, day, weekday});
+        dates.push_back({DateKind::weekday_from, month, day, weekday});
     }
   }
   for (Time time = midnight({2001}); time < midnight({2002}); time += kDay)

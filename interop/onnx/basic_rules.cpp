@@ -71,7 +71,7 @@ Names slice(const Site& op) {
   return {op.onnx.slice(op.input(0), axis, op.whole_attribute("first"), op.output_row()[axis - 1])};
 }
 
-Names concatenate(const Site& op) {
+Names concatenation(const Site& op) {
   return {op.onnx.node("Concat", all_inputs(op), {{"axis", op.whole_attribute("axis")}})};
 }
 
@@ -101,7 +101,7 @@ Rules basic_rules() {
       {"reshape", reshape},
       {"transpose", transpose},
       {"slice", slice},
-      {"concatenate", concatenate},
+      {"concatenate", concatenation},
   };
 }
 
