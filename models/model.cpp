@@ -99,9 +99,7 @@ Model::Model(Settings settings, Schema schema)
       for (const Linear& layer : network_->last_layers) layer.start_at_zero();
     }
   }
-  if (has_ridge)
-    ridge_.emplace(parameters_, schema_, settings_.lookback, steps_ahead().count,
-                   transform().changes_values());
+  if (has_ridge) ridge_.emplace(parameters_, schema_, settings_.lookback, steps_ahead().count);
   if (model.name == kStructuralModel) structural_.emplace(parameters_, settings_.lookback, settings_.horizon);
 }
 

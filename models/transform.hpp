@@ -15,8 +15,6 @@ class Transform {
   /// Whether no target has been negative, and a window tells where each one's zero is.
   static bool suits(const Schema& schema);
 
-  bool changes_values() const { return static_cast<bool>(centre_); }
-
   /// These take scaled values, [..., targets].
   Tensor apply(const Tensor& scaled) const;
   Tensor invert(const Tensor& transformed) const;

@@ -80,8 +80,8 @@ Tensor flattened(const Tensor& steps, Index first, Index end) {
 
 }  // namespace
 
-Ridge::Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index horizon, bool transformed)
-    : columns_(schema), transformed_(transformed) {
+Ridge::Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index horizon)
+    : columns_(schema), bounds_(parameters.add("ridge.bounds", full({columns_.first_category}, 0))) {
   const Bumps bumps = calendar_bumps(schema, columns_);
   const Index bump_count = std::ssize(bumps.biases);
   if (bump_count > 0) {
@@ -105,12 +105,18 @@ Ridge::Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index
   }
 }
 
+void Ridge::copy_solution(const Ridge& solved) const {
+  const auto copy = [](const Tensor& from, const Tensor& to) {
+    to.assign({from.values().begin(), from.values().end()});
+  };
+  copy(solved.bounds_, bounds_);
+  for (size_t i = 0; i < weights_.size(); ++i) copy(solved.weights_[i], weights_[i]);
+}
+
 Tensor Ridge::recent_steps(const Tensor& history) const {
   const Index steps = std::min(history.size(1), kRecentSteps);
-  const Tensor recent = slice(history, 1, -steps, steps);
-  // Undoing a transform squares or exponentiates the effect of an input that has left its training range.
-  constexpr double kBound = 4;
-  return transformed_ ? kBound * tanh(1 / kBound * recent) : recent;
+  const Tensor recent = slice(slice(history, 1, -steps, steps), 2, 0, columns_.first_category);
+  return relu(2 * bounds_ - relu(bounds_ - recent)) - bounds_;
 }
 
 Tensor Ridge::bumps(const Tensor& history) const {

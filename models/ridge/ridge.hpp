@@ -26,8 +26,7 @@ class Ridge {
     double penalty;
   };
 
-  /// `transformed` says that it sees the targets through a Transform that changes them.
-  Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index horizon, bool transformed);
+  Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index horizon);
 
   /// [batch, horizon, targets] from history[batch, lookback, columns] and the horizon's known columns.
   /// `targets` are those columns of the history, on the scale that the forecast is on.
@@ -41,8 +40,12 @@ class Ridge {
   Layout layout() const { return layout_; }
   /// [horizon, layout().all]
   const Tensor& weight(Index target) const { return weights_[target]; }
+  /// For each target and past-only number, the scaled size at which it is cut off as one of the other inputs.
+  const Tensor& bounds() const { return bounds_; }
   /// One for each target once fit_ridge has chosen. Copies share them, and they are not saved.
   std::vector<Recipe>& recipes() const { return *recipes_; }
+  /// Takes the weights and bounds of a ridge of the same shape.
+  void copy_solution(const Ridge& solved) const;
 
  private:
   Tensor recent_steps(const Tensor& history) const;
@@ -51,7 +54,7 @@ class Ridge {
   Tensor categories_and_ahead(const Tensor& history, const Tensor& future) const;
 
   Columns columns_;
-  bool transformed_;
+  Tensor bounds_;
   Layout layout_;
   /// The known columns that are not waves, and how many steps of the horizon are averaged into one feature.
   std::vector<Index> ahead_;

@@ -19,11 +19,10 @@ double largest_slope(const Model& model, const Tables& tables, const std::vector
                      Index target, const std::vector<bool>& is_read) {
   Parameters copies(0);
   const Ridge& solved = ridge_of(model);
-  Ridge ridge(copies, model.schema(), model.settings().lookback, model.settings().horizon,
-              model.transform().changes_values());
+  Ridge ridge(copies, model.schema(), model.settings().lookback, model.settings().horizon);
+  ridge.copy_solution(solved);
   const std::span<const float> values = solved.weight(target).values();
   const Tensor& weight = ridge.weight(target);
-  weight.assign({values.begin(), values.end()});
   weight.node().needs_gradient = true;
 
   const Batches batches(tables, model, std::ssize(origins), origins.size());
@@ -81,4 +80,15 @@ TEST_CASE("ridge reaches each target's least penalised error, whatever its recip
     const bool is_exact = target < 2 || settings.horizon == 1;
     CHECK(largest_slope(model, tables, trained.windows.train, target, is_read) < (is_exact ? 1e-5 : 1e-2));
   }
+}
+
+TEST_CASE("ridge follows an input to twice its largest training size, and no further") {
+  // x tells the next y. It lies within 1 of zero, until it jumps in the last row.
+  const auto [last, expected] = GENERATE(table<double, double>({{1.5, 1.5}, {1e4, 2}, {-100, -2}}));
+  const auto draw = [](int row) { return 2 * Random(row).uniform() - 1; };
+  const std::string text = hourly("y,x", 2000, [&](int row) {
+    return fmt::format("{},{}", draw(row), row < 1999 ? draw(row + 1) : last);
+  });
+  const FitResult result = fit_text(text, "model=ridge horizon=1");
+  CHECK(result.forecast.traces[0].forecast[0] == Approx(expected).margin(0.1));
 }

@@ -53,14 +53,3 @@ TEST_CASE("auto carries growth and a growing season far past the training part")
   for (int step = 0; step < 12; ++step)
     CHECK(result.forecast.traces[0].forecast[step] == Approx(growing(144 + step)).epsilon(0.04));
 }
-
-TEST_CASE("an input far outside its training range does not blow up a transformed ridge") {
-  // x tells the next y, until it jumps a hundred deviations in the test part.
-  const auto draw = [](int row) { return Random(row).normal(); };
-  const std::string text = hourly("y,x", 600, [&](int row) {
-    return fmt::format("{},{}", 10 * std::exp(0.3 * draw(row)), draw(row + 1) + (row >= 550 ? 100 : 0));
-  });
-  const FitResult result = fit_text(text, "model=ridge transform=log horizon=1");
-  // Four deviations would make it 33.
-  CHECK(result.forecast.traces[0].forecast[0] == Approx(33).margin(12));
-}

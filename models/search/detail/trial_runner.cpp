@@ -90,22 +90,16 @@ void TrialRunner::start_from_ridge(const Model& model, const Task& task) const {
   const Settings& settings = task.settings;
   const std::string key = fmt::format("{} {} {} {} {}", settings.lookback, settings.strategy,
                                       settings.model.transform, settings.data.calendar, tables_key(settings));
-  const Index targets = model.schema().target_count();
   std::unique_lock lock(ridges_mutex_);
   if (const auto known = ridges_.find(key); known != ridges_.end()) {
-    for (Index target = 0; target < targets; ++target) {
-      const auto values = known->second[target].values();
-      ridge->weight(target).assign({values.begin(), values.end()});
-    }
+    ridge->copy_solution(known->second);
     return;
   }
   // Two threads may both solve it, which is no slower than one waiting for the other.
   lock.unlock();
   fit_ridge(model, task.tables, task.windows, cpu_backend(settings));
-  std::vector<Tensor> weights(targets);
-  for (Index target = 0; target < targets; ++target) weights[target] = ridge->weight(target);
   lock.lock();
-  ridges_.emplace(key, std::move(weights));
+  ridges_.emplace(key, *ridge);
 }
 
 Trial TrialRunner::run(const Job& job, const std::atomic<bool>& cancelled) const {

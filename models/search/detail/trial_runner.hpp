@@ -63,7 +63,7 @@ class TrialRunner {
 
   mutable std::mutex tables_mutex_, ridges_mutex_;
   mutable std::map<std::string, Tables> tables_;
-  mutable std::map<std::string, std::vector<Tensor>> ridges_;
+  mutable std::map<std::string, Ridge> ridges_;
 };
 
 }  // namespace tidegate::tuning
