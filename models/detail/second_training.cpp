@@ -45,7 +45,7 @@ bool has_gone_wrong(const Model& again, const Trained& first, const Tables& tabl
 }  // namespace
 
 std::optional<Model> train_again(Trained& trained, const Tables& tables, Through through,
-                                 const TrainingObserver& observer, const Model* start) {
+                                 const TrainingObserver& observer, const Model* start, int extra_epochs) {
   if (!trained.candidates.empty()) return train_members_again(trained, tables, through, observer, start);
   const Settings& settings = trained.model.settings();
   std::vector<int32_t> origins = origins_through(through, *tables.data, settings.lookback);
@@ -56,6 +56,8 @@ std::optional<Model> train_again(Trained& trained, const Tables& tables, Through
     start = &trained.model;
     rates.erase(rates.begin(), rates.begin() + trained.training.best_epoch * 2 / 5);
     repeat_new_windows(origins, trained.windows.train);
+  } else if (start == nullptr && !rates.empty()) {
+    rates.resize(std::min(trained.training.best_epoch + extra_epochs, settings.train.epochs), rates.back());
   }
   Model model(settings, trained.model.schema());
   if (start != nullptr) {

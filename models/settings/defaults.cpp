@@ -88,16 +88,30 @@ bool stays_above_zero(const Dataset& data) {
                               [](double value) { return value <= 0; });
 }
 
-/// Models that differ in how they see a window err differently, so their blend beats each.
+/// Networks that differ in how they see a window err differently, so their blend beats each.
+std::vector<std::string> default_networks(const Settings& settings, const Dataset& data, size_t windows) {
+  if (windows < kFewestWindowsForNetworks) return {};
+  const bool can_transform = Transform::suits(data.schema);
+  const std::string root = can_transform ? ":transform=root" : "",
+                    log = can_transform ? ":transform=log" : "",
+                    longer = settings.lookback == kAuto
+                                 ? fmt::format(":lookback={}", long_lookback(settings, data))
+                                 : "",
+                    plain = "mlp:ridge=false", by_spread = plain + ":anchor=last_and_spread",
+                    gated = "gated_mlp:ridge=false", large = ":hidden=128:layers=2";
+  // Gates and noise do harm on short series, where validation is too short to weigh them out.
+  constexpr size_t kManyWindows = 1000;
+  if (windows < kManyWindows)
+    return {plain + root + longer, by_spread + root + longer, plain + large + root, by_spread + root};
+  // Each keeps an anchor: one without may validate well, and then fail at a level that it has not seen.
+  return {plain + root + longer, plain + ":level_noise=0.3" + log + longer, gated + large + root,
+          by_spread + ":level_noise=0.6" + root};
+}
+
 std::vector<std::string> default_candidates(const Settings& settings, const Dataset& data, int lookback) {
   const bool is_free = settings.lookback == kAuto, can_transform = Transform::suits(data.schema);
-  const std::string root = can_transform ? ":transform=root" : "",
-                    longer = is_free ? fmt::format(":lookback={}", long_lookback(settings, data)) : "";
-  std::vector<std::string> names;
-  if (training_origins(data, Part::train, lookback).size() >= kFewestWindowsForNetworks) {
-    names = {"mlp:ridge=false" + root + longer, "mlp:ridge=false:anchor=last_and_spread" + root + longer,
-             "mlp:ridge=false:hidden=128:layers=2" + root, "mlp:ridge=false:anchor=last_and_spread" + root};
-  }
+  std::vector<std::string> names =
+      default_networks(settings, data, training_origins(data, Part::train, lookback).size());
   const char* curve = stays_above_zero(data) ? "log" : "root";
   names.emplace_back(kStructuralModel);
   if (can_transform) names.push_back(fmt::format("{}:transform={}", kStructuralModel, curve));

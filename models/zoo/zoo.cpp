@@ -29,6 +29,7 @@ constexpr Entry kZoo[] = {
     {"segment_gru", make_segment_gru},
     {"lstm", make_lstm},
     {"mlp", make_mlp},
+    {"gated_mlp", make_mlp},
     {"cycle_linear", make_cycle_linear},
     {kStructuralModel, nullptr},
     {"naive", nullptr},

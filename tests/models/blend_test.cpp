@@ -151,3 +151,27 @@ TEST_CASE("a second training that goes wrong is discarded") {
   const Scoreboard board = fit_text(hourly("y", 700, soaring), kAutoTask + std::string("horizon=6")).test;
   CHECK(board.model.scores.mae < 1e-3 * board.baselines[0].scores.mae);
 }
+
+TEST_CASE("gated_mlp sees how rough an input has been, which the means of mlp hide") {
+  const auto x = [](int row) { return Random(row + 100).normal(); };
+  const std::string text = hourly("y,x", 3000, [&](int row) {
+    double moves = 0;
+    for (int age = 8; age < 16; ++age) moves += std::abs(x(row - age) - x(row - age - 1));
+    return fmt::format("{},{}", std::log(moves), x(row));
+  });
+  const auto error = [&](const std::string& model) {
+    return fit_text(text,
+                    "lookback=16 horizon=1 ridge=false calendar=false dropout=0 epochs=12 model=" + model)
+        .test.model.scores.scaled_mae;
+  };
+  CHECK(error("gated_mlp") < 0.3 * error("mlp"));
+}
+
+TEST_CASE("auto tries a gated network only where there are many windows") {
+  const auto [rows, gated] = GENERATE(table<int, int>({{400, 0}, {2000, 1}}));
+  const FitResult result = fit_text(load_file(rows), kAutoTask);
+  CHECK(std::ranges::count_if(result.candidates, &Candidate::is_network) == 4);
+  CHECK(std::ranges::count_if(result.candidates, [](const Candidate& candidate) {
+          return candidate.name.starts_with("gated_mlp");
+        }) == gated);
+}

@@ -1,4 +1,5 @@
 #include <tidegate/models/backtest.hpp>
+#include <tidegate/models/detail/second_training.hpp>
 #include <tidegate/tests/models/samples.hpp>
 #include <tidegate/tests/support/scratch_folder.hpp>
 
@@ -75,4 +76,20 @@ TEST_CASE("a long training goes on from its best weights, and still reads nothin
   CHECK(second.epochs.size() == 15);
   CHECK(second.epochs[0].train_loss < 0.6 * first.epochs[0].train_loss);
   CHECK(fit_text(load_file(400, 340), words).model.serialize() == result.model.serialize());
+}
+
+TEST_CASE("extra epochs of a second training stay within the limit on epochs") {
+  const auto [best, expected] = GENERATE(table<int, size_t>({{1, 3}, {3, 4}}));
+  const Settings settings = quick_settings("model=mlp epochs=4 patience=0");
+  const Tables tables = prepare_tables(parse_table(load_file()), settings);
+  Trained trained = fit_model(settings, tables);
+  trained.training.best_epoch = best;
+  size_t epochs = 0;
+  TrainingObserver observer;
+  observer.after_epoch = [&](const TrainingLog& log) {
+    epochs = log.epochs.size();
+    return true;
+  };
+  REQUIRE(train_again(trained, tables, Through::validation, observer, nullptr, 2));
+  CHECK(epochs == expected);
 }

@@ -53,6 +53,7 @@ inline std::vector<std::string> zoo_variants() {
        "model=segment_gru target=all layers=2 hidden=7 segment=3",
        "model=mlp target=y,x loss=quantile anchor=last_and_spread transform=log gap=3 season=5 layers=2",
        "model=mlp head=mlp anchor=recent_mean transform=root ridge=false level_noise=0.3",
+       "model=gated_mlp target=y,x anchor=none lookback=2", "model=gated_mlp features=none lookback=1",
        "model=ridge transform=log", "model=structural transform=root target=y,x gap=2 season=5",
        "model=cycle_linear target=y,x loss=quantile gap=2 segment=5",
        "model=auto loss=gaussian strategy=recursive calendar=false lookback=auto",

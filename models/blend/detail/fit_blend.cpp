@@ -161,13 +161,16 @@ std::optional<Model> train_members_again(Trained& blend, const Tables& tables, T
   std::vector<Candidate> members = blend.candidates;
   std::erase_if(members, [](const Candidate& candidate) { return candidate.weight == 0; });
   std::vector<std::optional<Model>> models(members.size());
+  // What networks learn by heart differs, and partly cancels in their mean, so they may go past their best
+  // epoch.
+  const int extra_epochs = std::ranges::count_if(members, &Candidate::is_network) > 1 ? 2 : 0;
   // From the last, which are the baselines: ridge takes longest, and should not be left to run alone.
-  side_by_side(members.size(), workers_for(blend), observer,
-               [&](size_t job, const TrainingObserver& stopper) {
-                 const size_t i = members.size() - 1 - job;
-                 models[i] = train_again(members[i].trained, tables, through, stopper,
-                                         start != nullptr ? &start->members()[i].model : nullptr);
-               });
+  side_by_side(
+      members.size(), workers_for(blend), observer, [&](size_t job, const TrainingObserver& stopper) {
+        const size_t i = members.size() - 1 - job;
+        models[i] = train_again(members[i].trained, tables, through, stopper,
+                                start != nullptr ? &start->members()[i].model : nullptr, extra_epochs);
+      });
   for (size_t i = 0; i < members.size(); ++i) {
     std::optional<Model>& model = models[i];
     if (!model) return std::nullopt;
