@@ -116,7 +116,8 @@ void Ridge::copy_solution(const Ridge& solved) const {
 Tensor Ridge::recent_steps(const Tensor& history) const {
   const Index steps = std::min(history.size(1), kRecentSteps);
   const Tensor recent = slice(slice(history, 1, -steps, steps), 2, 0, columns_.first_category);
-  return relu(2 * bounds_ - relu(bounds_ - recent)) - bounds_;
+  // This form is exact within the bounds, however wide they are.
+  return recent - relu(recent - bounds_) + relu(-1 * recent - bounds_);
 }
 
 Tensor Ridge::bumps(const Tensor& history) const {
