@@ -1,4 +1,4 @@
-# With CMAKE_UNITY_BUILD, the library is compiled a folder at a time, so a file's private names need only differ
+# In a unity build, the library is compiled a folder at a time, so a file's private names need only differ
 # from its neighbours'.
 
 set_target_properties(tidegate PROPERTIES UNITY_BUILD_MODE GROUP)

@@ -20,7 +20,8 @@ shared() {
 subdirectory() {
   cp "$source"/examples/custom_model/* .
   sed -i "/^project/a add_subdirectory(\"$source\" tidegate)" CMakeLists.txt
-  cmake -B build "${options[@]}"
+  # This also checks that each file compiles alone.
+  cmake -B build -DCMAKE_UNITY_BUILD=OFF "${options[@]}"
   cmake --build build
   build/custom_model
 }
