@@ -15,24 +15,43 @@ TIDEGATE_MATH void copy_scaled(const float* from, Index width, float factor, flo
   });
 }
 
-inline void run(const Unary& call) {
-  const UnaryOp op = call.function.op;
-  const Vector constant = splat<Vector>(call.function.constant);
-  const float* x = as<float>(call.x);
-  float* out = as<float>(call.out);
-  for_each_vector(call.count, [&](Index i, Index count) TIDEGATE_LAMBDA {
-    store(unary_value(op, constant, load(x + i, count)), out + i, count);
-  });
+/// Calls visit with an operation up to kLast as a constant, so that its loop holds no switch.
+template <auto kLast, class Visit>
+TIDEGATE_MATH void with_constant(decltype(kLast) op, Visit visit) {
+  using Op = decltype(kLast);
+  if (op == kLast) return visit(std::integral_constant<Op, kLast>());
+  if constexpr (kLast != Op{}) with_constant<Op{std::to_underlying(kLast) - 1}>(op, visit);
 }
 
-inline void run(const UnaryBackward& call) {
-  const UnaryOp op = call.function.op;
-  const Vector constant = splat<Vector>(call.function.constant);
-  const float *at = as<float>(call.at), *d_out = as<float>(call.d_out);
-  float* d_x = as<float>(call.d_x);
-  for_each_vector(call.count, [&](Index i, Index count) TIDEGATE_LAMBDA {
-    store(load(d_out + i, count) * unary_slope(op, constant, load(at + i, count)), d_x + i, count);
+/// out = formula(op, constant, inputs...), where `out` may be an input.
+template <class Formula, class... Inputs>
+TIDEGATE_MATH void apply_unary(UnaryFunction function, Index total, Formula formula, float* out,
+                               const Inputs*... inputs) {
+  using Four = Bundle<4>;
+  constexpr Index kStep = Four::kSize * kLanes;
+  const Index bundled = total / kStep * kStep;
+  with_constant<UnaryOp::pinball>(function.op, [&](auto op) TIDEGATE_LAMBDA {
+    const Four constant = splat<Four>(function.constant);
+    for (Index i = 0; i < bundled; i += kStep)
+      store(formula(op, constant, load<Four>(inputs + i, kLanes)...), out + i, kLanes);
   });
+  for (Index i = bundled; i < total; i += kLanes) {
+    store(formula(function.op, splat<Vector>(function.constant), load(inputs + i, total - i)...), out + i,
+          total - i);
+  }
+}
+
+HWY_NOINLINE void run(const Unary& call) {
+  const auto value = [](UnaryOp op, auto constant, auto x)
+                         TIDEGATE_LAMBDA { return unary_value(op, constant, x); };
+  apply_unary(call.function, call.count, value, as<float>(call.out), as<float>(call.x));
+}
+
+HWY_NOINLINE void run(const UnaryBackward& call) {
+  const auto gradient = [](UnaryOp op, auto constant, auto at, auto d_out)
+                            TIDEGATE_LAMBDA { return d_out * unary_slope(op, constant, at); };
+  apply_unary(call.function, call.count, gradient, as<float>(call.d_x), as<float>(call.at),
+              as<float>(call.d_out));
 }
 
 /// Which are dropped of kLanes elements from `first`, `stride` apart.

@@ -13,6 +13,7 @@
 #define HWY_TARGET_INCLUDE "tidegate/kernels/simd/kernels.cpp"
 #include <hwy/foreach_target.h>
 // foreach_target.h comes first.
+#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_NEON

@@ -43,9 +43,16 @@ inline void multiply(Index rows, Index depth, Index width, Left left, Right righ
 inline void transpose(ConstRows from, Index rows, Index columns, Rows to) {
   const hn::FixedTag<float, 4> quad;
   const hn::FixedTag<uint64_t, 2> pairs;
-  const Index whole_rows = rows & ~3, whole_columns = columns & ~3;
-  for (Index j = 0; j < whole_columns; j += 4) {
-    for (Index i = 0; i < whole_rows; i += 4) {
+  if (rows < 4 || columns < 4) {
+    for (Index i = 0; i < rows; ++i) {
+      for (Index j = 0; j < columns; ++j) to[j][i] = from[i][j];
+    }
+    return;
+  }
+  // The last blocks may overlap those before them.
+  for (Index column = 0; column < columns; column += 4) {
+    for (Index row = 0; row < rows; row += 4) {
+      const Index i = std::min(row, rows - 4), j = std::min(column, columns - 4);
       const auto a = hn::LoadU(quad, from[i] + j), b = hn::LoadU(quad, from[i + 1] + j);
       const auto c = hn::LoadU(quad, from[i + 2] + j), d = hn::LoadU(quad, from[i + 3] + j);
       const auto ab_low = hn::BitCast(pairs, hn::InterleaveLower(quad, a, b));
@@ -57,9 +64,6 @@ inline void transpose(ConstRows from, Index rows, Index columns, Rows to) {
       hn::StoreU(hn::BitCast(quad, hn::InterleaveLower(pairs, ab_high, cd_high)), quad, to[j + 2] + i);
       hn::StoreU(hn::BitCast(quad, hn::InterleaveUpper(pairs, ab_high, cd_high)), quad, to[j + 3] + i);
     }
-  }
-  for (Index i = 0; i < rows; ++i) {
-    for (Index j = i < whole_rows ? whole_columns : 0; j < columns; ++j) to[j][i] = from[i][j];
   }
 }
 

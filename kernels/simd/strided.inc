@@ -19,7 +19,7 @@ HWY_NOINLINE void run(const Copy call) {
                 {row_of<float>(call.to, i, j, 0), call.to.stride[2]});
     });
   }
-  constexpr Index kShortestRow = HWY_MEM_OPS_MIGHT_FAULT ? kLanes : 3;
+  constexpr Index kShortestRow = 3;
   if (!suits_vectors(call.from) || call.to.stride[3] != 1 || call.extent[3] < kShortestRow)
     return run_portably(call);
   const bool repeats = call.from.stride[3] == 0;
@@ -37,19 +37,27 @@ HWY_NOINLINE void run(const Copy call) {
   });
 }
 
-HWY_NOINLINE void run(const Binary call) {
-  if (!suits_vectors(call.left) || !suits_vectors(call.right)) return run_portably(call);
-  const BinaryOp op = call.op;
-  const bool left_repeats = call.left.stride[3] == 0, right_repeats = call.right.stride[3] == 0;
+template <BinaryOp kOp, bool kLeftRepeats, bool kRightRepeats>
+HWY_NOINLINE void combine_rows(const Binary call) {
   float* out = as<float>(call.out);
   for_each_row(call.extent, [&](Index i, Index j, Index k) TIDEGATE_LAMBDA {
     const float *left = row_of<float>(call.left, i, j, k), *right = row_of<float>(call.right, i, j, k);
     for_each_vector(call.extent[3], [&](Index l, Index count) TIDEGATE_LAMBDA {
-      store(binary_value(op, load_or_repeat(left, left_repeats, l, count),
-                         load_or_repeat(right, right_repeats, l, count)),
+      store(binary_value(kOp, load_or_repeat(left, kLeftRepeats, l, count),
+                         load_or_repeat(right, kRightRepeats, l, count)),
             out + l, count);
     });
     out += call.extent[3];
+  });
+}
+
+inline void run(const Binary& call) {
+  const bool left_repeats = call.left.stride[3] == 0, right_repeats = call.right.stride[3] == 0;
+  if (!suits_vectors(call.left) || !suits_vectors(call.right) || (left_repeats && right_repeats))
+    return run_portably(call);
+  with_constant<BinaryOp::divide>(call.op, [&](auto op) TIDEGATE_LAMBDA {
+    if (left_repeats) return combine_rows<op, true, false>(call);
+    right_repeats ? combine_rows<op, false, true>(call) : combine_rows<op, false, false>(call);
   });
 }
 

@@ -1,7 +1,10 @@
 // The primitives that arithmetic.inc builds on.
 
-TIDEGATE_MATH Vector if_positive(Vector x, Vector positive, Vector otherwise) {
-  return hn::IfThenElse(x > hn::Zero(Floats()), positive, otherwise);
+template <class V>
+TIDEGATE_MATH V if_positive(V x, V positive, V otherwise) {
+  return each([](Vector a, Vector b, Vector c)
+                  TIDEGATE_LAMBDA { return hn::IfThenElse(a > hn::Zero(Floats()), b, c); },
+              x, positive, otherwise);
 }
 
 template <int kBits>
@@ -38,15 +41,18 @@ TIDEGATE_MATH V power_of_two(V rounded) {
       rounded);
 }
 
+/// With its coefficients from the highest power down.
+template <class V, class... Lower>
+TIDEGATE_MATH V polynomial(V x, double highest, Lower... lower) {
+  V sum = splat<V>(highest);
+  ((sum = mul_add(sum, x, splat<V>(lower))), ...);
+  return sum;
+}
+
 /// A minimax fit of (2^f - 1) / f on [-0.5, 0.5]; the relative error of 2^f - 1 is under 5e-7.
 template <class V>
 TIDEGATE_MATH V exp2_series(V f) {
-  V series = splat<V>(0.0013333538);
-  series = mul_add(series, f, splat<V>(0.0096662454));
-  series = mul_add(series, f, splat<V>(0.0555050021));
-  series = mul_add(series, f, splat<V>(0.2402235134));
-  series = mul_add(series, f, splat<V>(0.6931471435));
-  return series;
+  return polynomial(f, 0.0013333538, 0.0096662454, 0.0555050021, 0.2402235134, 0.6931471435);
 }
 
 /// exp(factor * x) = power * (1 + excess), where power is a power of two.
@@ -73,9 +79,10 @@ TIDEGATE_MATH Vector exp2_of_nonpositive(Vector x) {
 }
 
 /// Exactly zero below -88 and infinite above 88.4, where the power's exponent field is 0 and 255.
-TIDEGATE_MATH Vector exp(Vector x) {
+template <class V>
+TIDEGATE_MATH V exp(V x) {
   const auto [power, excess] = split_exp(clamp(x, -88, 88.7F), 1);
-  return power * (excess + splat<Vector>(1));
+  return power * (excess + splat<V>(1));
 }
 
 template <class V>
@@ -93,23 +100,30 @@ TIDEGATE_MATH V tanh(V x) {
   return exp_minus_one / (exp_minus_one + splat<V>(2));
 }
 
-/// Abramowitz and Stegun 7.1.26, within 1.5e-7.
-TIDEGATE_MATH Vector erf(Vector x) {
-  const Vector one = splat<Vector>(1);
-  const Vector t = one / hn::MulAdd(hn::Abs(x), splat<Vector>(0.3275911), one);
-  Vector series = splat<Vector>(1.061405429);
-  for (const double coefficient : {-1.453152027, 1.421413741, -0.284496736, 0.254829592}) {
-    series = hn::MulAdd(series, t, splat<Vector>(coefficient));
-  }
-  return hn::CopySign(hn::NegMulAdd(series * t, exp(hn::Neg(x * x)), one), x);
+/// A minimax ratio of polynomials, within 5e-7 with its rounding. It passes ±1 where erf rounds to that.
+template <class V>
+TIDEGATE_MATH V erf(V unbounded) {
+  const V x = clamp(unbounded, -4.2F, 4.2F), square = x * x;
+  const V above =
+      polynomial(square, 2.06646828e-6, 2.85063176e-4, 0.00373838383, 0.0526681993, 0.189667687, 1.12837915);
+  const V below = polynomial(square, 3.82700204e-5, 0.00115738557, 0.0149143524, 0.113819317, 0.501421393, 1);
+  return clamp(x * above / below, -1, 1);
 }
 
-/// Lane by lane: only losses take logarithms, and Highway's Log is undefined at zero and below.
-HWY_NOINLINE Vector log(Vector x) {
-  float lanes[kLanes];
-  store(x, lanes);
-  for (float& lane : lanes) lane = std::log(lane);
-  return load(lanes);
+/// Highway's Log needs a finite, positive x. Of the others, all but zero have the logarithm that their root
+/// is.
+HWY_NOINLINE Vector log_of_vector(Vector x) {
+  const Vector zero = hn::Zero(Floats()), infinity = splat<Vector>(INFINITY);
+  return hn::IfThenElse(hn::And(x > zero, x < infinity), hn::Log(Floats(), x),
+                        hn::IfThenElse(x == zero, hn::Neg(infinity), hn::Sqrt(x)));
 }
 
-TIDEGATE_MATH Vector sqrt(Vector x) { return hn::Sqrt(x); }
+template <class V>
+TIDEGATE_MATH V log(V x) {
+  return each(log_of_vector, x);
+}
+
+template <class V>
+TIDEGATE_MATH V sqrt(V x) {
+  return each([](Vector part) TIDEGATE_LAMBDA { return hn::Sqrt(part); }, x);
+}

@@ -88,13 +88,39 @@ TIDEGATE_MATH V splat(double value) {
 TIDEGATE_MATH Vector load(const float* from) { return hn::LoadU(Floats(), from); }
 TIDEGATE_MATH void store(Vector value, float* to) { hn::StoreU(value, Floats(), to); }
 
+/// Without masks that are safe at a page's end, fewer floats than `tag` holds are moved in a half, a quarter
+/// and so on. A detour through memory would stall the load that follows.
+template <class Tag>
+TIDEGATE_MATH hn::Vec<Tag> load_pieces(Tag tag, const float* from, Index count) {
+  constexpr Index kHalf = hn::MaxLanes(Tag()) / 2;
+  if constexpr (kHalf == 0) {
+    return hn::Zero(tag);
+  } else {
+    const hn::Half<Tag> half;
+    const auto rest = load_pieces(half, from + (count & kHalf), count);
+    return (count & kHalf) != 0 ? hn::Combine(tag, rest, hn::LoadU(half, from))
+                                : hn::Combine(tag, hn::Zero(half), rest);
+  }
+}
+
+template <class Tag>
+TIDEGATE_MATH void store_pieces(hn::Vec<Tag> value, Tag, float* to, Index count) {
+  if constexpr (constexpr Index kHalf = hn::MaxLanes(Tag()) / 2; kHalf > 0) {
+    const hn::Half<Tag> half;
+    auto rest = hn::LowerHalf(half, value);
+    if ((count & kHalf) != 0) {
+      hn::StoreU(rest, half, to);
+      rest = hn::UpperHalf(half, value);
+    }
+    store_pieces(rest, half, to + (count & kHalf), count);
+  }
+}
+
 /// Reads min(count, kLanes) floats; the other lanes are zero.
 TIDEGATE_MATH Vector load(const float* from, Index count) {
   if (HWY_LIKELY(count >= kLanes)) return load(from);
 #if HWY_MEM_OPS_MIGHT_FAULT
-  float lanes[kLanes] = {};
-  for (Index i = 0; i < kLanes; ++i) lanes[i] = i < count ? from[i] : 0;
-  return load(lanes);
+  return load_pieces(Floats(), from, std::max<Index>(count, 0));
 #else
   return hn::MaskedLoad(hn::FirstN(Floats(), count), Floats(), from);
 #endif
@@ -104,11 +130,7 @@ TIDEGATE_MATH Vector load(const float* from, Index count) {
 TIDEGATE_MATH void store(Vector value, float* to, Index count) {
   if (HWY_LIKELY(count >= kLanes)) return store(value, to);
 #if HWY_MEM_OPS_MIGHT_FAULT
-  float lanes[kLanes];
-  store(value, lanes);
-  for (Index i = 0; i < kLanes; ++i) {
-    if (i < count) to[i] = lanes[i];
-  }
+  store_pieces(value, Floats(), to, std::max<Index>(count, 0));
 #else
   hn::BlendedStore(value, hn::FirstN(Floats(), count), Floats(), to);
 #endif

@@ -161,7 +161,7 @@ TEST_CASE("gated_mlp sees how rough an input has been, which the means of mlp hi
   });
   const auto error = [&](const std::string& model) {
     return fit_text(text,
-                    "lookback=16 horizon=1 ridge=false calendar=false dropout=0 epochs=12 model=" + model)
+                    "lookback=16 horizon=1 ridge=false calendar=false dropout=0 epochs=20 model=" + model)
         .test.model.scores.scaled_mae;
   };
   CHECK(error("gated_mlp") < 0.3 * error("mlp"));
