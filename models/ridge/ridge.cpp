@@ -106,11 +106,12 @@ Ridge::Ridge(Parameters& parameters, const Schema& schema, Index lookback, Index
 }
 
 void Ridge::copy_solution(const Ridge& solved) const {
-  const auto copy = [](const Tensor& from, const Tensor& to) {
-    to.assign({from.values().begin(), from.values().end()});
-  };
-  copy(solved.bounds_, bounds_);
-  for (size_t i = 0; i < weights_.size(); ++i) copy(solved.weights_[i], weights_[i]);
+  bounds_.assign({solved.bounds_.values().begin(), solved.bounds_.values().end()});
+  for (size_t i = 0; i < weights_.size(); ++i) {
+    const Tensor kept = slice(solved.weights_[i], 1, -layout_.all, layout_.all);
+    weights_[i].assign({kept.values().begin(), kept.values().end()});
+  }
+  recipes() = solved.recipes();
 }
 
 Tensor Ridge::recent_steps(const Tensor& history) const {

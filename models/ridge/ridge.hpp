@@ -44,7 +44,7 @@ class Ridge {
   const Tensor& bounds() const { return bounds_; }
   /// One for each target once fit_ridge has chosen. Copies share them, and they are not saved.
   std::vector<Recipe>& recipes() const { return *recipes_; }
-  /// Takes the weights and bounds of a ridge of the same shape.
+  /// Takes the weights, bounds and recipes of a ridge that differs at most by more lags, which are dropped.
   void copy_solution(const Ridge& solved) const;
 
  private:

@@ -65,13 +65,8 @@ Model fit_ridge_baseline(const Settings& settings, const Tables& tables, const k
 
   // The oldest lags have zero weights; without them a forecast needs less history.
   Model trimmed = with_lookback(settings, used, data);
-  trimmed.load_weights([&](const std::string& name) {
-    Tensor weight = wide.parameters().at(name);
-    if (name.ends_with("bounds")) return weight;
-    return slice(weight, 1, longest - used, weight.size(1) - (longest - used));
-  });
   const std::optional<Ridge>&from = wide.ridge(), &to = trimmed.ridge();
-  if (from && to) to->recipes() = from->recipes();
+  if (from && to) to->copy_solution(*from);
   return trimmed;
 }
 
