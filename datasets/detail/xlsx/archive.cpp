@@ -8,7 +8,7 @@
 namespace tidegate::detail {
 namespace {
 
-constexpr size_t kUnzippedBytes = size_t{64} << 10;
+constexpr size_t kArchiveReadBytes = size_t{64} << 10;
 constexpr size_t kLargestArchive = 512 * kMegabyte;
 /// Sheets of data pack to about a tenth.
 constexpr uint64_t kMostPacking = 100;
@@ -44,10 +44,10 @@ std::optional<Opening> skip_to_content(std::string& text, std::string_view conta
 
 Archive::Archive(std::string head, std::istream& stream, std::string source)
     : source_(std::move(source)), bytes_(std::move(head)) {
-  for (std::string block(kUnzippedBytes, '\0'); stream;) {
+  for (std::string block(kArchiveReadBytes, '\0'); stream;) {
     const size_t known_rest = std::max<std::streamsize>(0, stream.rdbuf()->in_avail());
     if (bytes_.size() + known_rest > kLargestArchive) refuse_size(source_, kLargestArchive, "for the file");
-    stream.read(block.data(), kUnzippedBytes);
+    stream.read(block.data(), kArchiveReadBytes);
     bytes_.append(block, 0, stream.gcount());
   }
   zip_source_t* buffer = zip_source_buffer_create(bytes_.data(), bytes_.size(), 0, nullptr);
@@ -97,7 +97,7 @@ void Archive::for_each(const std::string& part, std::string_view container, std:
 bool Archive::append_block(zip_file_t& file, std::string& text) {
   const size_t size = text.size();
   if (size > kMostLineBytes) refuse_size(source_, kMostLineBytes, "for one row or text");
-  const size_t wanted = std::max(kUnzippedBytes, size);
+  const size_t wanted = std::max(kArchiveReadBytes, size);
   text.resize(size + wanted);
   const zip_int64_t count = zip_fread(&file, text.data() + size, wanted);
   if (count < 0) refuse_damaged(zip_file_strerror(&file));
