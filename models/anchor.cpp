@@ -15,6 +15,10 @@ Tensor spread_of(const Tensor& targets, const Schema& schema) {
 
 Tensor mean_step(const Tensor& x) { return reshape(mean(x, 1), {x.size(0), 1, x.size(2)}); }
 
+Tensor last_changes(const Tensor& x, Index count) {
+  return slice(x, 1, -count, count) - slice(x, 1, std::max<Index>(0, x.size(1) - count - 1), count);
+}
+
 Tensor training_deviations(const Schema& schema) {
   std::vector<float> deviations(schema.target_count());
   for (size_t i = 0; i < deviations.size(); ++i)

@@ -7,6 +7,8 @@ namespace tidegate {
 
 /// The mean over the steps of [batch, steps, columns], as [batch, 1, columns].
 Tensor mean_step(const Tensor& x);
+/// The last `count` changes from step to step of [batch, steps, columns]. A single step has one, of zero.
+Tensor last_changes(const Tensor& x, Index count);
 /// [targets]: each one's deviation over the training part, in scaled units.
 Tensor training_deviations(const Schema& schema);
 

@@ -39,6 +39,10 @@ ModelOutput split_widths(NetworkOutput raw, Index targets) {
   return output;
 }
 
+Index steps_of_others(const Settings& settings, Steps ahead) {
+  return std::min<Index>(settings.lookback, 2 * std::max<Index>(settings.season, ahead.count));
+}
+
 NetworkSize network_size(const Settings& settings, const Schema& schema, Steps ahead) {
   const Columns columns(schema);
   const std::vector<int> seasons = schema.step.seasons();
@@ -52,6 +56,7 @@ NetworkSize network_size(const Settings& settings, const Schema& schema, Steps a
                    .gap = ahead.first - 1,
                    .week = seasons.size() == 3 ? seasons[1] : 0,
                    .others = columns.features + columns.known - columns.calendar,
+                   .steps_of_others = steps_of_others(settings, ahead),
                    .first_wave = columns.known - columns.calendar};
   for (const InputColumn& column : schema.columns) {
     if (column.kind == InputColumn::Kind::category) size.slots.push_back(column.slots());
@@ -114,24 +119,26 @@ Steps Model::steps_ahead() const {
   return recursive ? Steps{1, 1} : Steps{settings_.gap + 1, settings_.horizon};
 }
 
-ModelOutput Model::run_network(const Network& network, const Window& exact, const Tensor& targets,
+ModelOutput Model::run_network(const Network& network, const Window& window, const Tensor& targets,
                                const Tensor& ridge, double level_noise) const {
-  const Window window = with_level_noise(exact, schema_, level_noise);
+  const LevelNoise noise(window.history, schema_, level_noise);
   const Columns columns(schema_);
-  const Tensor& history = window.history;
+  const Index recent_steps = steps_of_others(settings_, steps_ahead());
+  const Tensor history = noise.added_to(window.history),
+               recent = noise.added_to(slice(window.history, 1, -recent_steps, recent_steps));
   const Anchor anchor(settings_, schema_, targets);
   const std::pair features(columns.targets, columns.features);
 
   NetworkInput input{
       .numbers = history,
-      .future = window.future_at(steps_ahead()),
+      .future = noise.added_to(window.future_at(steps_ahead())),
       .targets = anchor.targets(),
-      .others = column_runs(history, {}, {features, {columns.first_known, columns.known - columns.calendar}}),
+      .others = column_runs(recent, {}, {features, {columns.first_known, columns.known - columns.calendar}}),
       .standing = with_noise(anchor.standing(), level_noise)};
   if (settings_.model.anchor != "none" || settings_.model.transform != "none" || columns.categories > 0)
     input.numbers = column_runs(history, {input.targets}, {features, {columns.first_known, columns.known}});
   for (Index i = 0; i < columns.categories; ++i)
-    input.categories.push_back(select(history, 2, columns.first_category + i));
+    input.categories.push_back(select(window.history, 2, columns.first_category + i));
 
   ModelOutput output = split_widths(network.forward(input), columns.targets);
   const Tensor base =

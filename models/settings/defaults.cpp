@@ -99,7 +99,7 @@ std::vector<std::string> default_networks(const Settings& settings, const Datase
                                  : "",
                     plain = "mlp:ridge=false", by_spread = plain + ":anchor=last_and_spread",
                     gated = "gated_mlp:ridge=false", large = ":hidden=128:layers=2";
-  // Gates and noise do harm on short series, where validation is too short to weigh them out.
+  // On short series, validation is too short to weigh out a network that does harm, so they get plain ones.
   constexpr size_t kManyWindows = 1000;
   if (windows < kManyWindows)
     return {plain + root + longer, by_spread + root + longer, plain + large + root, by_spread + root};

@@ -20,8 +20,8 @@ Tensor with_noise(const Tensor& x, double deviation) {
   return deviation > 0 ? x + deviation * noise_like(x) : x;
 }
 
-Window with_level_noise(Window window, const Schema& schema, double deviation) {
-  if (deviation == 0) return window;
+LevelNoise::LevelNoise(const Tensor& history, const Schema& schema, double deviation) {
+  if (deviation == 0) return;
   const Columns columns(schema);
   std::vector<float> deviations;
   for (const InputColumn& column : schema.columns) {
@@ -30,10 +30,11 @@ Window with_level_noise(Window window, const Schema& schema, double deviation) {
                is_year = column.kind == InputColumn::Kind::calendar && column.name.starts_with("year_");
     deviations.push_back(is_feature || is_year ? static_cast<float>(deviation) : 0);
   }
-  const Tensor offsets = noise_like(slice(window.history, 1, -1, 1)) * constant({columns.all}, deviations);
-  window.history = window.history + offsets;
-  if (window.future) window.future = window.future + slice(offsets, 2, columns.first_known, columns.known);
-  return window;
+  offsets_ = noise_like(slice(history, 1, -1, 1)) * constant({columns.all}, deviations);
+}
+
+Tensor LevelNoise::added_to(const Tensor& steps) const {
+  return offsets_ && steps ? steps + slice(offsets_, 2, -steps.size(2), steps.size(2)) : steps;
 }
 
 }  // namespace tidegate

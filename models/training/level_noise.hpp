@@ -11,6 +11,17 @@ namespace tidegate {
 Tensor with_noise(const Tensor& x, double deviation);
 
 /// Offsets each past-only number column and the year's waves, by one draw for all steps of a window.
-Window with_level_noise(Window window, const Schema& schema, double deviation);
+class LevelNoise {
+ public:
+  LevelNoise(const Tensor& history, const Schema& schema, double deviation);
+
+  /// For some steps of the history, or of the future, whose columns are the history's last. Empty stays
+  /// empty.
+  Tensor added_to(const Tensor& steps) const;
+
+ private:
+  /// [batch, 1, columns]; empty without noise.
+  Tensor offsets_;
+};
 
 }  // namespace tidegate

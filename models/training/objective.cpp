@@ -38,10 +38,6 @@ Tensor clarity(const Model& model, const Tensor& history) {
   return constant({steps.count, 1}, std::move(nearness)) * exp(-0.7 * log(unrest + 0.1));
 }
 
-Tensor earlier_steps(const Tensor& x) { return slice(x, 1, 0, x.size(1) - 1); }
-Tensor later_steps(const Tensor& x) { return slice(x, 1, 1, x.size(1) - 1); }
-Tensor changes(const Tensor& x) { return later_steps(x) - earlier_steps(x); }
-
 }  // namespace
 
 Loss point_loss(const std::string& name, const TrainSettings& train, const Tensor& forecast,
@@ -66,8 +62,10 @@ Loss training_loss(const Model& model, const Batches& batches) {
   const bool is_centred = (train.loss == "mae" || train.loss == "mse") && train.peak_weight == 0;
   if (!is_centred || steps.count == 1) return loss;
   // A change is free of the errors that build up before it.
-  const Loss of_changes = point_loss(train.loss, train, changes(output.forecast), changes(actual),
-                                     later_steps(weights) * earlier_steps(observed));
+  const Index count = steps.count - 1;
+  const Loss of_changes =
+      point_loss(train.loss, train, last_changes(output.forecast, count), last_changes(actual, count),
+                 slice(weights, 1, 1, count) * slice(observed, 1, 0, count));
   return {loss.total + of_changes.total, loss.weight + of_changes.weight};
 }
 

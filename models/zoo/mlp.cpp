@@ -7,6 +7,7 @@
 
 #include <algorithm>
 
+#include <tidegate/models/anchor.hpp>
 #include <tidegate/models/zoo/parts.hpp>
 
 namespace tidegate {
@@ -60,8 +61,7 @@ Tensor latest_and_changes(const Means& means, const Tensor& x) {
 /// The logarithm of how far each column has moved from step to step, which means alone would hide: a gusty
 /// wind or a broken sky will not last as a steady one does.
 Tensor roughness(const Means& means, const Tensor& x) {
-  const Index changes = means.steps();
-  const Tensor moves = abs(slice(x, 1, -changes, changes) - slice(x, 1, -changes - 1, changes));
+  const Tensor moves = abs(last_changes(x, means.steps()));
   // About -1 for a flat column, and 1 for one that moves by a deviation.
   return 0.4 * log(means(moves) + 0.02) + 0.8;
 }
@@ -70,7 +70,7 @@ Tensor roughness(const Means& means, const Tensor& x) {
 
 Network make_mlp(Parameters& parameters, const ModelSettings& model, const NetworkSize& size) {
   const Means of_target(size.lookback, kMeansOfTarget, {size.season, size.week}),
-      of_others(std::min(size.lookback, 2 * std::max(size.season, size.horizon)), 1);
+      of_others(size.steps_of_others, 1);
   const bool is_gated = model.name == "gated_mlp";
   std::optional<Means> of_moves;
   if (is_gated && of_others.steps() > 1) of_moves.emplace(of_others.steps() - 1, 1);

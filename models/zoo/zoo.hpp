@@ -20,8 +20,8 @@ struct NetworkSize {
   Index outputs = 1;
   /// The steps skipped before the horizon, and those in a week if a day has several.
   Index gap = 0, week = 0;
-  /// The number columns that are neither targets nor the calendar.
-  Index others = 0;
+  /// The number columns that are neither targets nor the calendar, and how many of their steps are recent.
+  Index others = 0, steps_of_others = 1;
   /// The future columns from `first_wave` hold that many pairs of a cycle's sine and cosine.
   Index first_wave = 0, waves = 0;
 };
@@ -31,7 +31,8 @@ struct NetworkInput {
   Tensor numbers;                  ///< [batch, lookback, numbers]
   std::vector<Tensor> categories;  ///< each [batch, lookback]
   Tensor future;                   ///< [batch, horizon, future_columns]; empty when there are none
-  Tensor targets, others;          ///< those columns of `numbers`; `others` may be empty
+  Tensor targets;                  ///< those columns of `numbers`
+  Tensor others;                   ///< [batch, steps_of_others, others]; empty when there are none
   Tensor standing;                 ///< [batch, targets, 2]: see Anchor
 };
 

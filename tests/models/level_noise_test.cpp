@@ -10,7 +10,9 @@ TEST_CASE("level noise offsets the features and the year, by one draw for a whol
                                   {"day_sin", Kind::calendar},
                                   {"year_sin", Kind::calendar}}};
   constexpr Index kBatch = 4000;
-  const Window window = with_level_noise({full({kBatch, 2, 6}, 0), full({kBatch, 1, 3}, 0)}, schema, 0.5);
+  const Tensor zeros = full({kBatch, 2, 6}, 0);
+  const LevelNoise noise(zeros, schema, 0.5);
+  const Window window{noise.added_to(zeros), noise.added_to(full({kBatch, 1, 3}, 0))};
   const bool training = GENERATE(true, false);
   Program program(place({}), {.outputs = {window.history, window.future}, .training = training});
   program.run();
