@@ -11,6 +11,7 @@
 #include <tidegate/datasets/detail/limits.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
 #include <tidegate/datasets/detail/scaling.hpp>
+#include <tidegate/datasets/detail/season.hpp>
 #include <tidegate/datasets/detail/series_split.hpp>
 #include <tidegate/datasets/detail/spacing.hpp>
 #include <tidegate/datasets/detail/target_rows.hpp>
@@ -176,6 +177,20 @@ void note_end_of_holidays(Dataset& data) {
       fmt::format("The holidays end in {}, so no later day counts as a holiday.", last_year));
 }
 
+/// In the first target of the series that has most training rows.
+void find_seasons(Dataset& data) {
+  const auto training_rows = [](const Series& series) { return series.split.train.size(); };
+  const RowRange rows = std::ranges::max_element(data.series, {}, training_rows)->split.train;
+  std::vector<double> values(rows.size());
+  for (size_t i = 0; i < values.size(); ++i)
+    values[i] = data.observed[(rows.begin + i) * data.schema.target_count()];
+  data.found_seasons = find_own_seasons(values);
+  if (data.found_seasons.empty()) return;
+  data.notes.push_back(
+      fmt::format("In training, '{}' repeats every {} rows. --set season=N names another season.",
+                  data.schema.columns[0].name, fmt::join(data.found_seasons, " and ")));
+}
+
 /// Fitting and predicting both end here.
 void finish_dataset(Table& table, const Grid& grid, const TargetRows& target_rows,
                     const std::vector<Split>& splits, std::optional<int> lookback, Dataset& data) {
@@ -200,6 +215,7 @@ Dataset prepare(Table table, const DataOptions& options, Reach reach) {
   const std::vector<Split> splits = split_and_note(grid, lengths, options.split, data);
   fit_schema({table, grid, splits}, targets, options, limits, data);
   finish_dataset(table, grid, targets.rows, splits, std::nullopt, data);
+  if (!grid.step.has_calendar()) find_seasons(data);
   return data;
 }
 

@@ -92,4 +92,13 @@ Season find_season(std::span<const double> values, std::span<const int> calendar
   return search(values.last(std::min(values.size(), kSearchedValues)));
 }
 
+std::vector<int> find_own_seasons(std::span<const double> values) {
+  const int first = find_season(values, {}).steps;
+  if (first == 0) return {};
+  std::vector<double> changes(values.size() - first);
+  std::ranges::transform(values.subspan(first), values, changes.begin(), std::minus());
+  const int second = find_season(changes, {}).steps;
+  return second > first && second % first == 0 ? std::vector{first, second} : std::vector{first};
+}
+
 }  // namespace tidegate::detail

@@ -159,7 +159,8 @@ Calibration calibrate(const Model& model, const Tables& tables, const std::vecto
                       const kernels::BackendPtr& backend) {
   const Dataset& data = *tables.data;
   const int targets = data.schema.target_count(), season = model.settings().season;
-  const int parts = std::min(season, kMostSeasonParts);
+  // Rows without dates may start anywhere in the season in a later file.
+  const int parts = data.schema.step.has_calendar() ? std::min(season, kMostSeasonParts) : 1;
   std::vector<Residuals> residuals(targets);
   const std::vector<int32_t> sample =
       sample_origins(origins, kMostResiduals / (size_t{1} * data.horizon * targets) + kEnoughForAStep);

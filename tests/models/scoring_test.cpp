@@ -84,3 +84,19 @@ TEST_CASE("beside a model that is trained again, so is the ridge baseline") {
   CHECK(result.test.model.scores.mae !=
         Approx(fit_text(load_file(), "model=ridge lookback=auto").test.model.scores.mae));
 }
+
+TEST_CASE("rows without dates get the seasons that their training part shows") {
+  const auto fitted = [](int first_seasonal_row) {
+    const std::string text = csv("y", 1200, [=](int row) {
+      const double pattern = 10 * std::sin(row * std::numbers::pi / 4) + (row % 56 >= 40 ? 6 : 0);
+      return std::to_string((row >= first_seasonal_row ? pattern : 0) + 0.3 * Random(row).normal());
+    });
+    return fit_text(text, "model=ridge features=none");
+  };
+  const FitResult seasonal = fitted(0);
+  CHECK(seasonal.model.settings().season == 8);
+  CHECK(seasonal.test.baselines[1].lookback == 56);
+  // A later file may start anywhere in the season.
+  CHECK(seasonal.model.calibration.targets[0].by_season.size() == 1);
+  CHECK(fitted(840).model.settings().season == 1);
+}
