@@ -42,8 +42,9 @@ __global__ void layer_norm(const LayerNormForward call) {
   for_warp_rows(layer.rows, width, [&](int row, int first) {
     // Formed anew in each of three passes, of which the later two read from the L1 cache.
     const auto input = [&](int i) {
-      const float x = floats(call.x)[first + i] * mask_factor<float>(stream, first + i);
-      return call.residual != nullptr ? x + floats(call.residual)[first + i] : x;
+      // A bare product would be fused with the subtraction of the mean, and a flat row would not give zero.
+      return fmaf(floats(call.x)[first + i], mask_factor<float>(stream, first + i),
+                  call.residual != nullptr ? floats(call.residual)[first + i] : 0);
     };
     const float mean = sum_over_row(width, input) / width;
     const float squares = sum_over_row(width, [&](int i) { return (input(i) - mean) * (input(i) - mean); });

@@ -73,10 +73,8 @@ Model with_members(const Model& blend, const std::vector<Candidate>& candidates)
   return model;
 }
 
-/// One GPU takes the candidates in turn.
-int workers_for(const Trained& blend) {
-  return blend.kernels == "cuda" ? 1 : cpu_backend(blend.model.settings())->threads();
-}
+/// Small networks leave most of a GPU idle, so they run side by side there too.
+int workers_for(const Trained& blend) { return cpu_backend(blend.model.settings())->threads(); }
 
 /// The curves of the network that weighs most, with the steps of them all.
 TrainingLog joint_log(const std::vector<Candidate>& candidates) {
