@@ -52,14 +52,9 @@ struct Dataset {
   std::vector<double> observed;
   /// Everything that was filled, merged or left out, the table's notes included.
   std::vector<std::string> notes;
-  /// For rows without dates: the seasons that the training part shows, if the schema was fitted on it.
-  std::vector<int> found_seasons;
 
   int width() const { return schema.width(); }
   int32_t tail_row(int origin) const { return tail_rows[origin]; }
-  std::vector<int> seasons() const {
-    return schema.step.has_calendar() ? schema.step.seasons() : found_seasons;
-  }
 
   /// The series whose block holds the row.
   const Series& series_of(int row) const;

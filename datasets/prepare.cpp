@@ -184,11 +184,11 @@ void find_seasons(Dataset& data) {
   std::vector<double> values(rows.size());
   for (size_t i = 0; i < values.size(); ++i)
     values[i] = data.observed[(rows.begin + i) * data.schema.target_count()];
-  data.found_seasons = find_own_seasons(values);
-  if (data.found_seasons.empty()) return;
+  data.schema.found_seasons = find_own_seasons(values);
+  if (data.schema.found_seasons.empty()) return;
   data.notes.push_back(
       fmt::format("In training, '{}' repeats every {} rows. --set season=N names another season.",
-                  data.schema.columns[0].name, fmt::join(data.found_seasons, " and ")));
+                  data.schema.columns[0].name, fmt::join(data.schema.found_seasons, " and ")));
 }
 
 /// Fitting and predicting both end here.

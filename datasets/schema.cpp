@@ -2,6 +2,7 @@
 #include <tidegate/datasets/detail/calendar_inputs.hpp>
 #include <tidegate/datasets/detail/civil.hpp>
 #include <tidegate/datasets/detail/messages.hpp>
+#include <tidegate/datasets/detail/season.hpp>
 #include <tidegate/datasets/detail/spacing.hpp>
 #include <tidegate/datasets/schema.hpp>
 
@@ -107,6 +108,11 @@ int Schema::count(Kind kind) const {
   return static_cast<int>(std::ranges::count(columns, kind, &InputColumn::kind));
 }
 
+int Schema::week() const {
+  const std::vector<int> all = seasons();
+  return all.size() == (step.has_calendar() ? 3 : 2) ? all[1] : 0;
+}
+
 DataOptions Schema::resolved(DataOptions options) const {
   options.targets = options.features = options.categorical = options.angles = options.future = {};
   options.series = series;
@@ -137,6 +143,7 @@ std::string Schema::to_json() const {
              {"timezone", timezone},
              {"holidays", holidays},
              {"spikes", spikes},
+             {"found_seasons", found_seasons},
              {"columns", json::array()}};
   for (const InputColumn& column : columns) value["columns"].push_back(column_to_json(column));
   return value.dump(-1, ' ', false, json::error_handler_t::replace);
@@ -157,6 +164,9 @@ Schema Schema::from_json(std::string_view text) {
     for (const json& day : value.at("holidays"))
       schema.holidays.push_back(whole_number(day, -1e4 * detail::kYear, 1e4 * detail::kYear));
     value.at("spikes").get_to(schema.spikes);
+    for (const json& steps : value.at("found_seasons"))
+      schema.found_seasons.push_back(
+          static_cast<int>(whole_number(steps, 2, detail::kLongestSearchedSeason)));
     for (const json& column : value.at("columns")) schema.columns.push_back(column_from_json(column));
   } catch (const json::exception& error) {
     require(false, error.what());

@@ -72,10 +72,15 @@ struct Schema {
   std::string timezone;
   std::vector<Time> holidays;  ///< Local midnights, in order.
   bool spikes = false;
+  /// For rows without dates: none, or the training part's period and then any longer one.
+  std::vector<int> found_seasons;
 
   int width() const { return static_cast<int>(columns.size()); }
   int count(InputColumn::Kind kind) const;
   int target_count() const { return count(InputColumn::Kind::target); }
+  std::vector<int> seasons() const { return step.has_calendar() ? step.seasons() : found_seasons; }
+  /// The steps in a week if a day has several, or in the longer of two seasons that were found; else 0.
+  int week() const;
   /// `options` with its targets, features, categorical, angles, future and series set to the file columns
   /// that give these inputs again.
   DataOptions resolved(DataOptions options = {}) const;

@@ -45,7 +45,6 @@ Index steps_of_others(const Settings& settings, Steps ahead) {
 
 NetworkSize network_size(const Settings& settings, const Schema& schema, Steps ahead) {
   const Columns columns(schema);
-  const std::vector<int> seasons = schema.step.seasons();
   NetworkSize size{.lookback = settings.lookback,
                    .horizon = ahead.count,
                    .season = settings.season,
@@ -54,7 +53,7 @@ NetworkSize network_size(const Settings& settings, const Schema& schema, Steps a
                    .future_columns = columns.known,
                    .outputs = outputs_per_label(settings.train.loss),
                    .gap = ahead.first - 1,
-                   .week = seasons.size() == 3 ? seasons[1] : 0,
+                   .week = schema.week(),
                    .others = columns.features + columns.known - columns.calendar,
                    .steps_of_others = steps_of_others(settings, ahead),
                    .first_wave = columns.known - columns.calendar};

@@ -8,7 +8,6 @@ namespace tidegate::detail {
 namespace {
 
 constexpr size_t kSearchedValues = 6000;
-constexpr int kLongestSearched = 750;
 
 /// Without the centred mean of one period, which holds the trend and any slower cycle. NaN at the ends.
 std::vector<double> detrended(std::span<const double> values, int period) {
@@ -68,7 +67,7 @@ bool convinces(const Evidence& evidence, size_t values, double caution) {
 Season search(std::span<const double> values) {
   std::vector<Evidence> found;
   double strongest = 0;
-  for (int period = 2; period <= std::min<int>(kLongestSearched, std::ssize(values) / 3); ++period) {
+  for (int period = 2; period <= std::min<int>(kLongestSearchedSeason, std::ssize(values) / 3); ++period) {
     const Evidence evidence = evidence_for(values, period);
     if (!convinces(evidence, values.size(), 1.2)) continue;
     found.push_back(evidence);
@@ -95,6 +94,7 @@ Season find_season(std::span<const double> values, std::span<const int> calendar
 std::vector<int> find_own_seasons(std::span<const double> values) {
   const int first = find_season(values, {}).steps;
   if (first == 0) return {};
+  values = values.last(std::min(values.size(), kSearchedValues + first));
   std::vector<double> changes(values.size() - first);
   std::ranges::transform(values.subspan(first), values, changes.begin(), std::minus());
   const int second = find_season(changes, {}).steps;

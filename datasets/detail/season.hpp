@@ -5,6 +5,8 @@
 
 namespace tidegate::detail {
 
+inline constexpr int kLongestSearchedSeason = 750;
+
 struct Season {
   int steps = 0;  ///< 0 for none.
   double correlation = 0;

@@ -78,7 +78,8 @@ enum class UnaryOp {
   abs,
   scale,
   huber,
-  pinball
+  pinball,
+  last = pinball
 };
 
 struct UnaryFunction {
@@ -107,7 +108,7 @@ struct UnaryBackward {
   void* d_x;
 };
 
-enum class BinaryOp { add, subtract, multiply, divide };
+enum class BinaryOp { add, subtract, multiply, divide, last = divide };
 
 /// `out` is dense, and may be a dense operand.
 struct Binary {

@@ -55,7 +55,7 @@ inline void run(const Binary& call) {
   const bool left_repeats = call.left.stride[3] == 0, right_repeats = call.right.stride[3] == 0;
   if (!suits_vectors(call.left) || !suits_vectors(call.right) || (left_repeats && right_repeats))
     return run_portably(call);
-  with_constant<BinaryOp::divide>(call.op, [&](auto op) TIDEGATE_LAMBDA {
+  with_constant(call.op, [&](auto op) TIDEGATE_LAMBDA {
     if (left_repeats) return combine_rows<op, true, false>(call);
     right_repeats ? combine_rows<op, false, true>(call) : combine_rows<op, false, false>(call);
   });

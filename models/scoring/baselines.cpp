@@ -21,7 +21,7 @@ Model with_lookback(Settings settings, int lookback, const Dataset& data) {
 
 /// The natural seasons and the one in the settings, as far as the training part holds them.
 std::vector<int> usable_seasons(const Settings& settings, const Dataset& data) {
-  std::vector<int> seasons = data.seasons();
+  std::vector<int> seasons = data.schema.seasons();
   if (settings.season != kAuto && !std::ranges::contains(seasons, settings.season))
     seasons.push_back(settings.season);
   std::erase_if(seasons,

@@ -31,17 +31,11 @@ int structural_lookback(const Settings& settings, const Dataset& data) {
   return lookback;
 }
 
-/// The steps in a week if a day has several, or in the longer of two seasons that were found; else 0.
-int week_of(const Dataset& data) {
-  const std::vector<int> seasons = data.seasons();
-  return seasons.size() == (data.schema.step.has_calendar() ? 3 : 2) ? seasons[1] : 0;
-}
-
 /// Two horizons, two short seasons, and the week where it is affordable; never most of the training part.
 int default_lookback(const Settings& settings, const Dataset& data) {
   if (settings.model.name == kStructuralModel) return structural_lookback(settings, data);
   constexpr int kShortest = 24, kLongestSeason = 700;
-  const int week = week_of(data);
+  const int week = data.schema.week();
   int lookback = std::max({kShortest, 2 * settings.horizon, std::min(2 * settings.season, kLongestSeason)});
   if (week <= kLongestSeason) lookback = std::max(lookback, week);
   return std::min(lookback, affordable_lookback(data));
@@ -78,7 +72,7 @@ void settle_training(TrainSettings& train, int rows, int targets) {
 /// Four horizons, four short seasons, and two weeks or one where that is affordable.
 int long_lookback(const Settings& settings, const Dataset& data) {
   constexpr int kShortest = 48, kLongestWeeks = 700;
-  const int week = week_of(data);
+  const int week = data.schema.week();
   int lookback = std::max({kShortest, 4 * settings.horizon, std::min(4 * settings.season, kLongestWeeks)});
   if (2 * week <= kLongestWeeks) lookback = std::max(lookback, 2 * week);
   // Many series leave enough windows even if each gives few.
@@ -174,7 +168,7 @@ std::vector<std::string> candidates_with_lookback(const std::vector<std::string>
 
 Settings resolve_settings(Settings settings, const Dataset& data) {
   const int rows = data.training_rows;
-  const std::vector<int> seasons = data.seasons();
+  const std::vector<int> seasons = data.schema.seasons();
   ModelSettings& model = settings.model;
   settings.data = data.schema.resolved(settings.data);
   settle(settings.season, seasons.empty() ? 1 : seasons[0]);

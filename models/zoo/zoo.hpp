@@ -18,7 +18,7 @@ struct NetworkSize {
   Index future_columns;
   /// Values per target and step: the forecast, then any that shape its intervals.
   Index outputs = 1;
-  /// The steps skipped before the horizon, and those in a week if a day has several.
+  /// The steps skipped before the horizon, and Schema::week().
   Index gap = 0, week = 0;
   /// The number columns that are neither targets nor the calendar, and how many of their steps are recent.
   Index others = 0, steps_of_others = 1;

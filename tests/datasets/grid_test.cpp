@@ -39,7 +39,7 @@ TEST_CASE("the step and the times beyond the end follow the calendar") {
     const Dataset data = at_times(each.times);
     CHECK(data.schema.step.iso() == each.step);
     CHECK(data.time_text(only(data).rows.end) == each.next);
-    CHECK(data.seasons() == each.seasons);
+    CHECK(data.schema.seasons() == each.seasons);
     CHECK(only(data).timeline.row_at(each.next) == only(data).rows.end);
   }
 }

@@ -96,6 +96,7 @@ TEST_CASE("rows without dates get the seasons that their training part shows") {
   const FitResult seasonal = fitted(0);
   CHECK(seasonal.model.settings().season == 8);
   CHECK(seasonal.test.baselines[1].lookback == 56);
+  CHECK(Schema::from_json(seasonal.model.schema().to_json()).seasons() == std::vector{8, 56});
   // A later file may start anywhere in the season.
   CHECK(seasonal.model.calibration.targets[0].by_season.size() == 1);
   CHECK(fitted(840).model.settings().season == 1);
