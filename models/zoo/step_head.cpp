@@ -6,7 +6,7 @@
 namespace tidegate {
 namespace {
 
-constexpr Index kMostSeasons = 14, kOvertones = 3, kStatistics = 4;
+constexpr Index kMostSeasons = 14, kOvertones = 3, kStatistics = 4, kMiddleStatistic = 2;
 /// Slows the learning of the shares, since many of them act on much the same value.
 constexpr double kShareGain = 0.3;
 
@@ -25,6 +25,13 @@ Tensor statistics(const Tensor& values) {
     return over_cycles(weights * values) / over_cycles(weights);
   };
   return concatenate({favouring(scores), favouring(-1 * scores), favouring(-1 * abs(scores)), 3 * spread}, 2);
+}
+
+/// Holds the earlier seasons within one scaled unit of their middle value. Even a small share of a past spike
+/// would spoil the forecast, and spikes are too rare to learn that from.
+Tensor without_spikes(const Tensor& earlier, const Tensor& middle) {
+  const Tensor last = slice(earlier, 2, 0, 1), seasons = slice(earlier, 2, 1, earlier.size(2) - 1);
+  return concatenate({last, middle + tanh(seasons - middle)}, 2);
 }
 
 /// The sines and cosines of [batch, 2 * waves, steps] at two, three and four times their frequency.
@@ -97,9 +104,14 @@ Tensor StepHead::known_columns(const Tensor& future) const {
 
 Tensor StepHead::operator()(const Tensor& summary, const NetworkInput& input) const {
   const Index batch = summary.size(0);
-  const Tensor summaries = reshape(summary, {batch, summaries_, -1}), earlier = earlier_values(input.targets);
+  const Tensor summaries = reshape(summary, {batch, summaries_, -1});
+  Tensor earlier = earlier_values(input.targets);
   std::vector<Tensor> of_step{soft_clip(earlier)};
-  if (has_statistics()) of_step.push_back(soft_clip(statistics(slice(earlier, 2, 1, cycles_[1].count))));
+  if (has_statistics()) {
+    const Tensor of_seasons = statistics(slice(earlier, 2, 1, cycles_[1].count));
+    of_step.push_back(soft_clip(of_seasons));
+    earlier = without_spikes(earlier, slice(of_seasons, 2, kMiddleStatistic, 1));
+  }
   if (input.future) of_step.push_back(known_columns(input.future));
   const Tensor context = reshape(context_(summaries), {batch, size_.targets, 1, -1});
   const Tensor first = gelu(step_(transpose(concatenate(of_step, 2), 2, 3)) + context + position_);

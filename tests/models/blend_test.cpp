@@ -167,6 +167,22 @@ TEST_CASE("gated_mlp sees how rough an input has been, which the means of mlp hi
   CHECK(error("gated_mlp") < 0.3 * error("mlp"));
 }
 
+TEST_CASE("a spike in an earlier season does not come back in the forecast") {
+  const auto file = [](double spike) {
+    return hourly("y", 1000, [=](int row) {
+      return fmt::to_string(std::sin(row * std::numbers::pi / 12) + 0.05 * Random(row).normal() +
+                            (row == 1001 - 3 * 24 ? spike : 0));
+    });
+  };
+  const Model model =
+      fit_text(file(0), "model=mlp ridge=false calendar=false lookback=168 epochs=5 learning_rate=0.01")
+          .model;
+  const auto forecast = [&](double spike) {
+    return predict(model, parse_table(file(spike))).traces[0].forecast[1];
+  };
+  CHECK(forecast(200) == Approx(forecast(0)).margin(0.7));
+}
+
 TEST_CASE("auto tries a gated network only where there are many windows") {
   const auto [rows, gated] = GENERATE(table<int, int>({{400, 0}, {2000, 1}}));
   const FitResult result = fit_text(load_file(rows), kAutoTask);
