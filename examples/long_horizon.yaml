@@ -13,9 +13,9 @@ model:
     - segment_gru:lookback=720:hidden=256:segment=24:dropout=0.5:learning_rate=0.001
     - cycle_linear:lookback=720:anchor=mean
     - cycle_linear:lookback=336:anchor=mean
-    - mlp:lookback=720:anchor=mean
-    - mlp:lookback=336:anchor=mean
-    - mlp:lookback=336:anchor=last
+    - gated_mlp:lookback=720:anchor=mean
+    - gated_mlp:lookback=336:anchor=mean
+    - gated_mlp:lookback=336:anchor=last
     - ridge:lookback=336
 train:
   # Each window holds seven series.
