@@ -1,15 +1,14 @@
 tidegate_require(Catch2 catch2)
 
+# Tests are light on arithmetic and heavy on templates: unoptimised, they build in a third of the time.
+add_compile_options(-O0)
+
 if(Catch2_VERSION VERSION_LESS 3)
   add_library(test_main STATIC support/main.cpp)
   target_link_libraries(test_main PUBLIC Catch2::Catch2)
-  target_compile_options(test_main PRIVATE -O0)
 else()
   add_library(test_main ALIAS Catch2::Catch2WithMain)
 endif()
-
-# Tests are light on arithmetic and heavy on templates: unoptimised, they build in a third of the time.
-add_compile_options(-O0)
 
 add_library(test_cases STATIC support/cases.cpp support/layer_cases.cpp support/problem.cpp)
 target_link_libraries(test_cases PUBLIC tidegate Catch2::Catch2)

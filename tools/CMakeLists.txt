@@ -4,7 +4,7 @@ add_library(commands STATIC command_line.cpp commands.cpp console.cpp fit_sugges
   modules.cpp progress.cpp search_command.cpp search_progress.cpp tables.cpp)
 target_link_libraries(commands PUBLIC tidegate PRIVATE CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 target_compile_definitions(commands PRIVATE TIDEGATE_VERSION="${PROJECT_VERSION}")
-# The work is all in the library, and this halves the time that CLI11 takes to compile.
+# The work is all in the library, and this takes a third off the time to compile.
 target_compile_options(commands PRIVATE $<$<AND:$<CONFIG:Release>,$<NOT:$<BOOL:${TIDEGATE_SANITIZE}>>>:-O1>)
 
 add_executable(tidegate_tool tidegate_main.cpp)
